@@ -1,0 +1,1 @@
+//! Canonical actions, coordinate spaces and reply dialects.

@@ -1,0 +1,1 @@
+//! Typed Android shell commands and parsers of their output.

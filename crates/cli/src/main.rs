@@ -1,0 +1,2 @@
+//! The `tapwire` command.
+fn main() {}

@@ -1,0 +1,1 @@
+//! One phone: observe, act, wait, and the safety gate.
