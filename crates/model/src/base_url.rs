@@ -1,0 +1,123 @@
+//! Where a provider's API is, and what follows from its address.
+
+use std::{fmt, net::IpAddr, str::FromStr};
+
+use url::{Host, Url};
+
+use crate::{Error, ErrorKind, Result, profile::trim_pasted};
+
+const CHAT_PATH: &str = "/chat/completions";
+
+/// The part of an API's address before `/chat/completions`.
+///
+/// Parsing forgives spaces, trailing slashes, that ending and a missing scheme. A query is kept,
+/// for Azure's `api-version`.
+#[derive(Clone, PartialEq, Eq)]
+pub struct BaseUrl(Url);
+
+impl FromStr for BaseUrl {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        // The text is never quoted: it may be a key pasted into the wrong field.
+        let bad = |why: &str| Error::new(ErrorKind::BadBaseUrl, format!("The base URL {why}."));
+        let parse = |text: &str| Url::parse(text).map_err(|e| bad(&format!("is not valid: {e}")));
+        let text = trim_pasted(text);
+        let mut url = match text {
+            "" => return Err(bad("is empty")),
+            _ if text.contains("://") => parse(text)?,
+            _ => match Self(parse(&format!("http://{text}"))?) {
+                plain if plain.is_own_machine() || plain.is_private_ip() => plain.0,
+                other if other.host().contains('.') => parse(&format!("https://{text}"))?,
+                _ => return Err(bad("must start with https:// or http://")),
+            },
+        };
+        if !matches!(url.scheme(), "http" | "https") {
+            return Err(bad("must start with https:// or http://"));
+        }
+        if !url.username().is_empty() || url.password().is_some() {
+            return Err(bad("must not hold a user name or password"));
+        }
+        let path = url.path().trim_end_matches('/');
+        let path = path.strip_suffix(CHAT_PATH).unwrap_or(path).trim_end_matches('/').to_owned();
+        url.set_path(&path);
+        url.set_fragment(None);
+        Ok(Self(url))
+    }
+}
+
+impl BaseUrl {
+    /// The host's name or address, in lower case.
+    pub fn host(&self) -> &str {
+        self.0.host_str().unwrap_or_default()
+    }
+
+    /// Whether the server is on this computer.
+    pub fn is_own_machine(&self) -> bool {
+        self.is_under("localhost")
+            || self.ip().is_some_and(|ip| ip.is_loopback() || ip.is_unspecified())
+    }
+
+    /// Whether this is OpenAI's own API, over HTTPS.
+    pub fn is_openai(&self) -> bool {
+        self.0.scheme() == "https" && self.is_under("api.openai.com")
+    }
+
+    /// Where chat requests go.
+    pub fn chat_url(&self) -> Url {
+        let mut url = self.0.clone();
+        url.set_path(&format!("{}{CHAT_PATH}", self.0.path().trim_end_matches('/')));
+        url
+    }
+
+    /// The headers of a chat request with a key that [`clean_key`](crate::clean_key) passed.
+    /// They are as few as can be, since any other fails some providers' CORS preflight.
+    pub fn headers(&self, key: &str) -> Vec<(String, String)> {
+        let mut headers = vec![("Content-Type".into(), "application/json".into())];
+        if self.0.path().starts_with("/openai/deployments/") && !key.is_empty() {
+            // Azure's older form reads a bearer token as a sign-in, not as a key.
+            headers.push(("api-key".into(), key.into()));
+        } else if !key.is_empty() {
+            headers.push(("Authorization".into(), format!("Bearer {key}")));
+        }
+        if self.is_under("api.anthropic.com") {
+            headers.push(("anthropic-dangerous-direct-browser-access".into(), "true".into()));
+        }
+        headers
+    }
+
+    /// The host with its port, to name the server in a message.
+    pub(crate) fn server(&self) -> &str {
+        self.0.authority()
+    }
+
+    pub(crate) fn is_under(&self, domain: &str) -> bool {
+        self.host().strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+    }
+
+    fn is_private_ip(&self) -> bool {
+        matches!(self.ip(), Some(IpAddr::V4(ip)) if ip.is_private())
+    }
+
+    fn ip(&self) -> Option<IpAddr> {
+        match self.0.host()? {
+            Host::Ipv4(ip) => Some(ip.into()),
+            Host::Ipv6(ip) => Some(ip.to_canonical()),
+            Host::Domain(_) => None,
+        }
+    }
+}
+
+impl fmt::Display for BaseUrl {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let text = self.0.as_str();
+        f.write_str(if self.0.query().is_some() { text } else { text.trim_end_matches('/') })
+    }
+}
+
+// Some gateways take their key in the query.
+impl fmt::Debug for BaseUrl {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0[..url::Position::AfterPath])
+    }
+}

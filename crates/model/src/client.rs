@@ -1,0 +1,104 @@
+//! Asks until there is a reply, or a reason to stop asking.
+
+use std::{cell::RefCell, rc::Rc, time::Duration};
+
+use tapwire_adb::Runtime;
+
+use crate::{
+    Error, ErrorKind, Http, HttpRequest, Profile, Progress, Reply, Request, Result, clean_key,
+    payload::{self, Fields},
+    receive::{self, Failure, MAX_SILENCE},
+    retry,
+};
+
+/// The longest that one reply may take, however steadily it arrives.
+const MAX_REPLY_TIME: Duration = Duration::from_secs(600);
+
+/// A connection to one model. Keep it between requests: it remembers what the model refuses.
+pub struct Client {
+    http: Rc<dyn Http>,
+    runtime: Rc<dyn Runtime>,
+    profile: Profile,
+    refused: RefCell<Fields>,
+}
+
+impl Client {
+    /// A client for the model of `profile`.
+    pub fn new(http: Rc<dyn Http>, runtime: Rc<dyn Runtime>, profile: Profile) -> Self {
+        Self { http, runtime, profile, refused: RefCell::default() }
+    }
+
+    /// The model that it asks.
+    pub fn profile(&self) -> &Profile {
+        &self.profile
+    }
+
+    /// Asks the model, retrying what may pass. Dropping the future aborts the request.
+    pub async fn complete(
+        &self,
+        request: &Request,
+        on_progress: &dyn Fn(Progress),
+    ) -> Result<Reply> {
+        let key = clean_key(&self.profile.api_key)?;
+        let mut refused = self.refused.borrow().clone();
+        let mut retries = 0;
+        loop {
+            let (sent, carried) = payload::build(&self.profile, key, request, &refused);
+            let (mut error, asked_wait) = match self.exchange(sent, on_progress).await {
+                Ok(reply) => {
+                    // Only a success shows that the fields were really the cause.
+                    self.refused.replace(refused);
+                    return Ok(reply);
+                }
+                Err(Failure::Other(error)) => (error, None),
+                Err(Failure::Said(complaint, asked_wait)) => {
+                    // A refused field is not carried again, so this ends.
+                    let named = complaint.refused(&carried);
+                    if !named.is_empty() {
+                        refused.extend(named);
+                        continue;
+                    }
+                    (complaint.to_error(&self.profile), asked_wait)
+                }
+            };
+            error = error.fit_to_show(key);
+            let Some(after) = retry::wait(error.kind, retries, asked_wait, self.runtime.now())
+            else {
+                if let Some(wait) = asked_wait.filter(|_| error.kind == ErrorKind::RateLimited) {
+                    error.message += &format!(" (It asks for a wait of {} s.)", wait.as_secs());
+                }
+                return Err(error);
+            };
+            on_progress(Progress::Retrying { after, cause: &error });
+            self.runtime.sleep(after).await;
+            retries += 1;
+        }
+    }
+
+    async fn exchange(
+        &self,
+        request: HttpRequest,
+        on_progress: &dyn Fn(Progress),
+    ) -> Result<Reply, Failure> {
+        let work = async {
+            let sent = self.runtime.timeout(MAX_SILENCE, self.http.send(request)).await;
+            let response =
+                sent.map_err(|_| receive::silent())?.map_err(|why| self.unreachable(&why))?;
+            receive::receive(response, &*self.runtime, on_progress).await
+        };
+        self.runtime.timeout(MAX_REPLY_TIME, work).await.map_err(|_| {
+            let minutes = MAX_REPLY_TIME.as_secs() / 60;
+            Error::new(ErrorKind::TimedOut, format!("The reply took more than {minutes} minutes."))
+        })?
+    }
+
+    fn unreachable(&self, why: &str) -> Error {
+        let base = &self.profile.base_url;
+        let (kind, server) = match self.profile.proxy {
+            Some(_) => (ErrorKind::ProxyUnreachable, "Tapwire's server"),
+            None if base.is_own_machine() => (ErrorKind::LocalUnreachable, base.server()),
+            None => (ErrorKind::Unreachable, base.server()),
+        };
+        Error::new(kind, format!("{server} could not be reached: {}.", why.trim_end_matches('.')))
+    }
+}

@@ -1,0 +1,83 @@
+//! The request as it is sent, less the fields that this model has refused.
+
+use std::collections::BTreeSet;
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use serde_json::{Value, json};
+
+use crate::{HttpRequest, Message, Part, Profile, Request, profile::trim_pasted};
+
+/// The names of optional fields.
+pub(crate) type Fields = BTreeSet<&'static str>;
+
+/// The HTTP request, and the optional fields that it carries.
+pub(crate) fn build(
+    profile: &Profile,
+    key: &str,
+    request: &Request,
+    refused: &Fields,
+) -> (HttpRequest, Fields) {
+    let messages: Vec<_> = request.messages.iter().map(message).collect();
+    let mut payload = json!({ "model": trim_pasted(&profile.model), "messages": messages });
+    let mut carried = Fields::new();
+    for (name, value) in optional_fields(profile, request, refused) {
+        if !value.is_null() && !refused.contains(name) {
+            payload[name] = value;
+            carried.insert(name);
+        }
+    }
+    let base = &profile.base_url;
+    let (url, headers, body) = match &profile.proxy {
+        None => (base.chat_url().into(), base.headers(key), payload),
+        Some(proxy) => (
+            proxy.clone(),
+            vec![("Content-Type".into(), "application/json".into())],
+            json!({ "baseUrl": base.to_string(), "apiKey": key, "payload": payload }),
+        ),
+    };
+    (HttpRequest { url, headers, body: Some(body.to_string()) }, carried)
+}
+
+fn optional_fields(
+    profile: &Profile,
+    Request { sampling, .. }: &Request,
+    refused: &Fields,
+) -> [(&'static str, Value); 7] {
+    // OpenAI's reasoning models refuse the older name, and Ollama silently ignores the newer.
+    let [usual, other] = match &profile.base_url {
+        base if base.is_openai() || base.is_under("openai.azure.com") => {
+            ["max_completion_tokens", "max_tokens"]
+        }
+        _ => ["max_tokens", "max_completion_tokens"],
+    };
+    let stream = profile.stream && !refused.contains("stream");
+    let effort = profile.reasoning_effort.as_deref().map(trim_pasted).filter(|e| !e.is_empty());
+    [
+        (if refused.contains(usual) { other } else { usual }, json!(sampling.max_tokens)),
+        ("temperature", json!(sampling.temperature)),
+        ("top_p", json!(sampling.top_p)),
+        ("frequency_penalty", json!(sampling.frequency_penalty)),
+        ("reasoning_effort", json!(effort.map(str::to_lowercase))),
+        ("stream", json!(stream.then_some(true))),
+        ("stream_options", json!(stream.then(|| json!({ "include_usage": true })))),
+    ]
+}
+
+fn message(message: &Message) -> Value {
+    let content = match message.parts.as_slice() {
+        // Every server takes a string; not all take parts from the system or the assistant.
+        [Part::Text(text)] => json!(text),
+        parts => parts.iter().map(part).collect(),
+    };
+    json!({ "role": message.role, "content": content })
+}
+
+fn part(part: &Part) -> Value {
+    match part {
+        Part::Text(text) => json!({ "type": "text", "text": text }),
+        Part::Jpeg(bytes) => {
+            let url = format!("data:image/jpeg;base64,{}", BASE64_STANDARD.encode(bytes));
+            json!({ "type": "image_url", "image_url": { "url": url } })
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! Which model to ask, and how to reach it.
+
+use std::fmt;
+
+use crate::{BaseUrl, Error, ErrorKind, Result};
+
+/// A model at a provider.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Profile {
+    /// The provider's API.
+    pub base_url: BaseUrl,
+    /// Empty for a server that needs none.
+    pub api_key: String,
+    /// The model's name there.
+    pub model: String,
+    /// The URL of the proxy route, when requests go through `tapwire serve`.
+    pub proxy: Option<String>,
+    /// Whether to ask for the reply piece by piece.
+    pub stream: bool,
+    /// The provider's word for how long to think, such as `low`.
+    pub reasoning_effort: Option<String>,
+}
+
+impl Profile {
+    /// A profile that calls the provider directly and streams.
+    pub fn new(base_url: BaseUrl, api_key: impl Into<String>, model: impl Into<String>) -> Self {
+        let (api_key, model) = (api_key.into(), model.into());
+        Self { base_url, api_key, model, proxy: None, stream: true, reasoning_effort: None }
+    }
+}
+
+impl fmt::Debug for Profile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Profile")
+            .field("base_url", &self.base_url)
+            .field("model", &self.model)
+            .field("proxy", &self.proxy)
+            .field("stream", &self.stream)
+            .field("reasoning_effort", &self.reasoning_effort)
+            .finish_non_exhaustive()
+    }
+}
+
+/// The key without what pasting put around it, or an error when no header could carry it.
+pub fn clean_key(pasted: &str) -> Result<&str> {
+    let key = trim_pasted(pasted);
+    if key.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+        return Ok(key);
+    }
+    Err(Error::new(ErrorKind::BadKey, "The API key holds a line break or a non-ASCII character."))
+}
+
+/// Trims white space, byte order marks and zero-width spaces.
+pub(crate) fn trim_pasted(text: &str) -> &str {
+    text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'))
+}
