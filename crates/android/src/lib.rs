@@ -1,1 +1,65 @@
 //! Typed Android shell commands and parsers of their output.
+//!
+//! This is the only crate that builds a shell line, with one module for each Android command.
+//! It sets no time limits: dropping a future ends its command on the phone.
+
+mod am;
+mod command;
+mod component;
+mod dumpsys;
+mod error;
+mod getprop;
+mod input;
+mod pm;
+mod screencap;
+mod uiautomator;
+mod wm;
+
+use std::{collections::BTreeMap, rc::Rc};
+
+use tapwire_adb::Transport;
+
+use command::{Command, Reply};
+pub use component::Component;
+pub use dumpsys::{DisplayId, WindowState};
+pub use error::{Error, ErrorKind, Result};
+pub use getprop::Info;
+pub use input::{Key, MAX_TEXT_CHARS, check_typable};
+pub use screencap::{Capture, Encoding, Image};
+
+/// One phone's shell. Clones share it, and their commands can run at the same time.
+#[derive(Clone)]
+pub struct Android {
+    transport: Rc<dyn Transport>,
+    info: Rc<Info>,
+    properties: Rc<BTreeMap<String, String>>,
+}
+
+impl Android {
+    /// Asks the phone what it is, which decides the form of later commands.
+    pub async fn connect(transport: Rc<dyn Transport>) -> Result<Self> {
+        let reply = Command::new("getprop").run(&*transport).await?;
+        let properties = getprop::parse(&reply.text);
+        let info = Info::of(&properties).ok_or_else(|| reply.unreadable("its Android version"))?;
+        Ok(Self { transport, info: Rc::new(info), properties: Rc::new(properties) })
+    }
+
+    /// What the phone is.
+    pub fn info(&self) -> &Info {
+        &self.info
+    }
+
+    /// Every system property, as it was on connecting.
+    pub fn properties(&self) -> &BTreeMap<String, String> {
+        &self.properties
+    }
+
+    async fn run(&self, command: Command) -> Result<Reply> {
+        command.run(&*self.transport).await
+    }
+}
+
+/// Where `needle` first occurs in a command's binary output.
+fn find(output: &[u8], needle: &[u8]) -> Option<usize> {
+    output.windows(needle.len()).position(|window| window == needle)
+}

@@ -1,0 +1,133 @@
+//! What can go wrong with a command, and what cures it.
+
+/// The result of an Android command.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A command that did not do its job.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    /// What to act on.
+    pub kind: ErrorKind,
+    /// What happened, as a sentence.
+    pub message: String,
+    /// A cure that fits this phone better than the kind's own.
+    cure: Option<&'static str>,
+}
+
+/// The causes that have different cures.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ErrorKind {
+    /// The link to the phone failed.
+    Adb(tapwire_adb::ErrorKind),
+    /// An argument cannot be passed to a command. Nothing was sent.
+    InvalidArgument,
+    /// The phone's maker blocks simulated input until a switch is set.
+    InputBlocked,
+    /// `input` failed for another reason.
+    InputFailed,
+    /// `input text` cannot type the text. Nothing was typed.
+    NotTypable,
+    /// `screencap` gave no complete picture.
+    CaptureFailed,
+    /// `screencap` gave nothing at all, as older Android does for a secure window.
+    ScreenProtected,
+    /// The screen never came to rest, so there is no UI tree. Another try is as slow.
+    DumpNotIdle,
+    /// Another program is reading the UI tree.
+    DumpBusy,
+    /// There is no complete UI tree, for another reason.
+    DumpFailed,
+    /// The activity did not start.
+    LaunchFailed,
+    /// No app opens the URL.
+    NoUrlHandler,
+    /// The output does not hold what was asked for.
+    Unreadable,
+}
+
+impl Error {
+    /// An error of `kind`.
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into(), cure: None }
+    }
+
+    /// An error whose sentence ends by quoting what the phone printed, if it printed anything.
+    pub(crate) fn quoting(kind: ErrorKind, what: &str, printed: &str) -> Self {
+        const MAX_QUOTED_CHARS: usize = 300;
+        let quote: String = (printed.trim().chars().take(MAX_QUOTED_CHARS))
+            .map(|c| if c.is_control() { ' ' } else { c })
+            .collect();
+        match quote.as_str() {
+            "" => Self::new(kind, format!("{what}.")),
+            quote => Self::new(kind, format!("{what}: \"{quote}\".")),
+        }
+    }
+
+    pub(crate) fn cured_by(self, cure: &'static str) -> Self {
+        Self { cure: Some(cure), ..self }
+    }
+
+    /// A stable name for the kind, for programs and translations.
+    pub fn code(&self) -> &'static str {
+        self.kind.code_and_cure().0
+    }
+
+    /// What the user can do about it.
+    pub fn cure(&self) -> &'static str {
+        self.cure.unwrap_or(self.kind.code_and_cure().1)
+    }
+}
+
+impl ErrorKind {
+    fn code_and_cure(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Adb(kind) => {
+                let error = tapwire_adb::Error::new(kind, "");
+                (error.code(), error.cure())
+            }
+            Self::InvalidArgument => {
+                ("invalid_argument", "Give a shorter value, without control characters.")
+            }
+            Self::InputBlocked => (
+                "input_blocked",
+                "In Developer options, turn on the switch that allows simulated input. \
+                 Xiaomi calls it \"USB debugging (Security settings)\".",
+            ),
+            Self::InputFailed => ("input_failed", "Unlock the phone and try again."),
+            Self::NotTypable => {
+                ("not_typable", "Use plain ASCII text, or type this text on the phone itself.")
+            }
+            Self::CaptureFailed => {
+                ("capture_failed", "Wake the phone and try again. If it goes on, restart it.")
+            }
+            Self::ScreenProtected => (
+                "screen_protected",
+                "The app forbids screenshots here. Do this step on the phone, or leave the screen.",
+            ),
+            Self::DumpNotIdle => {
+                ("dump_not_idle", "Pause the video, timer or animation on the screen.")
+            }
+            Self::DumpBusy => (
+                "dump_busy",
+                "Close other automation tools, such as Appium, Maestro or uiautomator2.",
+            ),
+            Self::DumpFailed => ("dump_failed", "Wake and unlock the phone, then try again."),
+            Self::LaunchFailed => {
+                ("launch_failed", "Check that the app is installed and enabled for this user.")
+            }
+            Self::NoUrlHandler => {
+                ("no_url_handler", "Check the address, or install an app that opens it.")
+            }
+            Self::Unreadable => {
+                ("unreadable_output", "Let the phone finish starting up, then try again.")
+            }
+        }
+    }
+}
+
+impl From<tapwire_adb::Error> for Error {
+    fn from(error: tapwire_adb::Error) -> Self {
+        Self::new(ErrorKind::Adb(error.kind), error.message)
+    }
+}

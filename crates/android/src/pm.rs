@@ -1,0 +1,33 @@
+//! The package manager: what is installed. `cmd package` is `pm` without the start of a VM.
+
+use crate::{Android, Command, Component, Result};
+
+impl Android {
+    /// The activities that have a launcher icon for the current user, in the phone's order.
+    pub async fn launchable_apps(&self) -> Result<Vec<Component>> {
+        let query = Command::new("cmd package query-activities --components")
+            .then("-a android.intent.action.MAIN -c android.intent.category.LAUNCHER");
+        let reply = self.run(query).await?;
+        let apps: Vec<_> = reply.text.lines().filter_map(Component::parse).collect();
+        if apps.is_empty() && !reply.text.contains("No activities found") {
+            return Err(reply.unreadable("its apps"));
+        }
+        Ok(apps)
+    }
+
+    /// Every package installed for the current user.
+    pub async fn packages(&self) -> Result<Vec<String>> {
+        // Left alone it lists all users, and fails at one that is closed to the shell, such as
+        // Samsung's Secure Folder.
+        let user = self.current_user().await?;
+        let reply = self.run(Command::new("cmd package list packages --user").number(user)).await?;
+        let name = |line: &str| {
+            Some(line.trim().strip_prefix("package:")?.split_whitespace().next()?.to_owned())
+        };
+        let packages: Vec<_> = reply.text.lines().filter_map(name).collect();
+        if packages.is_empty() {
+            return Err(reply.unreadable("its packages"));
+        }
+        Ok(packages)
+    }
+}

@@ -1,0 +1,176 @@
+//! `screencap`: a picture of the screen.
+
+mod raw;
+
+use std::io::{self, Write};
+
+use flate2::write::GzDecoder;
+use serde::{Deserialize, Serialize};
+use tapwire_adb::shell::{Chunk, Process};
+
+use crate::{Android, Command, DisplayId, Error, ErrorKind, Result, find};
+
+/// The most that one capture may print or inflate to. A raw 8K frame fits.
+const MAX_CAPTURE_BYTES: usize = 128 << 20;
+/// The most text that is kept from stderr, or skipped ahead of a picture.
+const MAX_TEXT_BYTES: usize = 8 << 10;
+
+const PNG_START: &[u8] = b"\x89PNG\r\n\x1a\n";
+const PNG_END: &[u8] = b"\0\0\0\0IEND\xae\x42\x60\x82";
+const SEVERAL_DISPLAYS: &str = "[Warning] Multiple displays";
+
+/// How a picture crosses the cable. Which is fastest depends on the phone and the link.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Encoding {
+    /// Plain pixels: no work for the phone, and some 10 MB.
+    Raw,
+    /// Pixels through `gzip -1`.
+    Gzip,
+    /// The phone's own PNG: small, and slow to make.
+    Png,
+}
+
+/// A complete picture.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Image {
+    /// Pixels, whatever format the phone sent them in.
+    Rgba {
+        /// In pixels.
+        width: u32,
+        /// In pixels.
+        height: u32,
+        /// Four bytes each, row by row.
+        pixels: Vec<u8>,
+    },
+    /// A PNG file.
+    Png(Vec<u8>),
+}
+
+/// What one `screencap` gave.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Capture {
+    /// The picture.
+    pub image: Image,
+    /// The phone warned that it picked one of several displays: see [`Android::active_display`].
+    pub several_displays: bool,
+}
+
+impl Android {
+    /// The encodings that this Android version has, the likely fastest first.
+    pub fn encodings(&self) -> &[Encoding] {
+        match self.info.sdk {
+            26.. => &[Encoding::Gzip, Encoding::Raw, Encoding::Png],
+            _ => &[Encoding::Raw, Encoding::Png],
+        }
+    }
+
+    /// Captures `display`, or the phone's default one. Pixels in a format that is not known here
+    /// are fetched again as PNG.
+    pub async fn screencap(
+        &self,
+        encoding: Encoding,
+        display: Option<DisplayId>,
+    ) -> Result<Capture> {
+        if encoding != Encoding::Png {
+            let printed = self.capture(encoding, display).await?;
+            let several_displays = printed.several_displays();
+            if let Some(image) = raw::decode(printed.stdout, &printed.stderr)? {
+                return Ok(Capture { image, several_displays });
+            }
+        }
+        let printed = self.capture(Encoding::Png, display).await?;
+        let start = find(&printed.stdout, PNG_START);
+        let end = printed.stdout.windows(PNG_END.len()).rposition(|bytes| bytes == PNG_END);
+        let png = start.zip(end).and_then(|(s, e)| printed.stdout.get(s..e + PNG_END.len()));
+        let png = png.ok_or_else(|| incomplete(&printed.stderr))?.to_vec();
+        Ok(Capture { image: Image::Png(png), several_displays: printed.several_displays() })
+    }
+
+    async fn capture(&self, encoding: Encoding, display: Option<DisplayId>) -> Result<Printed> {
+        let mut command = Command::new("screencap");
+        if let Some(DisplayId(id)) = display {
+            command = command.then("-d").number(id);
+        }
+        command = match encoding {
+            Encoding::Raw => command,
+            Encoding::Gzip => command.then("| gzip -1"),
+            Encoding::Png => command.then("-p"),
+        };
+        let mut process = Process::start(&*self.transport, command.line()?).await?;
+
+        // Inflating each chunk on arrival overlaps the transfer and never holds a page for long.
+        let mut stdout = Bounded::default();
+        let mut inflater = (encoding == Encoding::Gzip).then(|| GzDecoder::new(Bounded::default()));
+        let mut stderr = Vec::new();
+        let exit_code = loop {
+            match process.next().await? {
+                Chunk::Stdout(bytes) => match &mut inflater {
+                    Some(inflater) => inflater.write_all(&bytes),
+                    None => stdout.write_all(&bytes),
+                }
+                .map_err(|error| failed("The screenshot cannot be read", &error.to_string()))?,
+                Chunk::Stderr(bytes) => {
+                    stderr.extend(bytes.iter().take(MAX_TEXT_BYTES - stderr.len()));
+                }
+                Chunk::Exit(code) => break code,
+            }
+        };
+        let stderr = String::from_utf8_lossy(&stderr).into_owned();
+        if let Some(inflater) = inflater {
+            stdout = inflater.finish().map_err(|_| incomplete(&stderr))?;
+        }
+
+        // Behind the pipe the exit code is gzip's, so the output has to speak for itself. For a
+        // secure window, older Android prints nothing and exits with 0 or 1.
+        if stdout.0.is_empty() && exit_code <= 1 && complaint(&stderr).is_empty() {
+            let message = "The phone gave an empty screenshot: this screen is protected.";
+            return Err(Error::new(ErrorKind::ScreenProtected, message));
+        }
+        Ok(Printed { stdout: stdout.0, stderr })
+    }
+}
+
+struct Printed {
+    stdout: Vec<u8>,
+    stderr: String,
+}
+
+impl Printed {
+    fn several_displays(&self) -> bool {
+        let lead = &self.stdout[..self.stdout.len().min(MAX_TEXT_BYTES)];
+        self.stderr.contains(SEVERAL_DISPLAYS) || find(lead, SEVERAL_DISPLAYS.as_bytes()).is_some()
+    }
+}
+
+/// The last line of stderr that is no warning, or nothing.
+fn complaint(stderr: &str) -> &str {
+    const WARNINGS: [&str; 4] = [SEVERAL_DISPLAYS, "A display ", "See \"dumpsys", "WARNING:"];
+    let mut lines = stderr.lines().map(str::trim).filter(|line| !line.is_empty());
+    lines.rfind(|line| !WARNINGS.iter().any(|start| line.starts_with(start))).unwrap_or("")
+}
+
+fn incomplete(stderr: &str) -> Error {
+    failed("The phone gave no complete screenshot", complaint(stderr))
+}
+
+fn failed(what: &str, printed: &str) -> Error {
+    Error::quoting(ErrorKind::CaptureFailed, what, printed)
+}
+
+/// A buffer that refuses to grow past [`MAX_CAPTURE_BYTES`].
+#[derive(Default)]
+struct Bounded(Vec<u8>);
+
+impl Write for Bounded {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.0.len() + bytes.len() > MAX_CAPTURE_BYTES {
+            return Err(io::Error::other(format!("larger than {} MiB", MAX_CAPTURE_BYTES >> 20)));
+        }
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
