@@ -1,0 +1,7 @@
+//! The client against a scripted server, on a paused clock.
+
+mod errors;
+mod replies;
+mod requests;
+mod retries;
+mod script;
