@@ -1,5 +1,27 @@
 //! Pictures, trees and elements of a phone's screen. No I/O.
+//!
+//! A [`Frame`] is what the screen looks like and a [`Tree`] is what Android says is on it.
+//! [`Elements`] is that tree as a person would describe it, with a handle for each thing.
 
+mod changes;
+mod element;
+mod elements;
+mod error;
+mod frame;
 mod geometry;
+mod layout;
+mod listing;
+mod node;
+mod reading;
+mod touch;
+mod tree;
 
+pub use changes::Changes;
+pub use element::{Element, Role, Source};
+pub use elements::Elements;
+pub use error::{Error, ErrorKind, HandleError, Result};
+pub use frame::{Frame, Jpeg};
 pub use geometry::*;
+pub use layout::Layout;
+pub use node::Node;
+pub use tree::Tree;

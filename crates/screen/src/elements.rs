@@ -1,0 +1,96 @@
+//! The elements of one screen, and the ways to find one.
+
+use std::{cmp::Reverse, ops::Deref};
+
+use crate::{DevicePoint, Element, HandleError, Layout, Role, Tree, reading};
+
+/// The elements of one screen.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Elements {
+    elements: Vec<Element>,
+    /// The handles that would name several elements here.
+    ambiguous: Vec<String>,
+}
+
+impl Elements {
+    /// What a person sees and can use, in reading order: no wrappers, no system bars and nothing
+    /// off screen.
+    pub fn visible(tree: &Tree, layout: &Layout) -> Self {
+        let screen = reading::Screen::read(tree, layout);
+        Self::of(&screen, &screen.reading_order())
+    }
+
+    /// One element for every node, in the tree's order, with the same handles as in
+    /// [`Elements::visible`].
+    pub fn all(tree: &Tree, layout: &Layout) -> Self {
+        let order: Vec<_> = (0..tree.nodes().len()).collect();
+        Self::of(&reading::Screen::read(tree, layout), &order)
+    }
+
+    fn of(screen: &reading::Screen, order: &[usize]) -> Self {
+        let handles = screen.handles();
+        Self { elements: screen.elements(order, handles.by_node), ambiguous: handles.ambiguous }
+    }
+
+    /// The element that a handle from this or an earlier look at the screen names.
+    pub fn by_handle(&self, handle: &str) -> Result<&Element, HandleError> {
+        let handle = handle.trim().to_ascii_lowercase();
+        self.iter().find(|element| element.handle == handle).ok_or_else(|| {
+            let of_a_twin = reading::is_twin_handle(&handle) && !self.ambiguous.is_empty();
+            if of_a_twin || self.ambiguous.contains(&handle) {
+                HandleError::Ambiguous
+            } else {
+                HandleError::Gone
+            }
+        })
+    }
+
+    /// What a finger at `point` would hit: the topmost control, else the topmost labelled element.
+    /// Where the control is a whole page or panel, a label on it under the finger says more, and
+    /// is given instead. `None` on the keyboard.
+    pub fn at(&self, point: DevicePoint) -> Option<&Element> {
+        let pile = self.pile_at(point);
+        if pile.first()?.place.surface.layout.keyboard_hides(point) {
+            return None;
+        }
+        let labelled = pile.iter().filter(|element| !element.label.is_empty());
+        let hit = match pile.iter().find(|element| element.role.is_control()) {
+            Some(control) if control.place.container => labelled
+                .take_while(|element| element.place.height > control.place.height)
+                .find(|element| !element.place.container)
+                .or(Some(control)),
+            Some(control) => Some(control),
+            None => labelled.min_by_key(|element| element.place.container),
+        };
+        hit.copied()
+    }
+
+    /// Every label under a finger at `point`, topmost first. Most trees do not say which of two
+    /// overlapping views is on top, so a check that must not miss one reads them all.
+    pub fn labels_at(&self, point: DevicePoint) -> Vec<&str> {
+        let hit = self.at(point).map(|element| element.place.height);
+        let mut pile = self.pile_at(point);
+        pile.retain(|element| !element.place.container || Some(element.place.height) == hit);
+        pile.iter().map(|element| &*element.label).filter(|label| !label.is_empty()).collect()
+    }
+
+    /// The field that typing would go to.
+    pub fn focused_field(&self) -> Option<&Element> {
+        self.iter().find(|element| element.role == Role::Field && element.focused == Some(true))
+    }
+
+    fn pile_at(&self, point: DevicePoint) -> Vec<&Element> {
+        let mut pile: Vec<_> =
+            self.iter().filter(|one| one.place.shown && one.bounds.contains(point)).collect();
+        pile.sort_by_key(|element| Reverse(element.place.height));
+        pile
+    }
+}
+
+impl Deref for Elements {
+    type Target = [Element];
+
+    fn deref(&self) -> &[Element] {
+        &self.elements
+    }
+}

@@ -1,0 +1,200 @@
+//! One picture of the screen.
+
+use std::{fmt, hash::Hasher, io::Cursor};
+
+use fast_image_resize::{
+    FilterType, ResizeAlg, ResizeOptions, Resizer,
+    images::{TypedImage, TypedImageRef},
+    pixels::U8x4,
+};
+use image::{ImageEncoder, codecs::png};
+use twox_hash::XxHash3_64;
+
+use crate::{Changes, Error, ErrorKind, PictureRect, PictureSize, Result};
+
+/// The side of the squares that vision models count a picture in.
+const PATCH: i32 = 32;
+
+/// Opaque RGBA pixels, row by row.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Frame {
+    size: PictureSize,
+    pixels: Vec<u8>,
+}
+
+/// A picture ready for a model or a page.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Jpeg {
+    /// The file.
+    pub bytes: Vec<u8>,
+    /// The size of the picture in it.
+    pub size: PictureSize,
+}
+
+impl Frame {
+    /// The longest side that is accepted.
+    pub const MAX_SIDE: u32 = 16_384;
+    /// The most pixels that are accepted: an 8K display has just fewer.
+    pub const MAX_PIXELS: u32 = 1 << 25;
+
+    /// Takes four bytes a pixel. The fourth is overwritten: screens leave it zero or undefined.
+    pub fn from_rgba(width: u32, height: u32, mut pixels: Vec<u8>) -> Result<Self> {
+        let size = checked_size(width, height)?;
+        if pixels.len() != size.area() as usize * 4 {
+            let count = pixels.len();
+            return Err(bad_picture(format_args!("{count} bytes are not {width}x{height} pixels")));
+        }
+        for pixel in pixels.as_chunks_mut().0 {
+            *pixel = (u32::from_le_bytes(*pixel) | 0xff00_0000).to_le_bytes();
+        }
+        Ok(Self { size, pixels })
+    }
+
+    /// Reads a PNG or JPEG file.
+    pub fn decode(png_or_jpeg: &[u8]) -> Result<Self> {
+        let format = image::guess_format(png_or_jpeg)
+            .map_err(|_| bad_picture("it is neither a PNG nor a JPEG file"))?;
+        let reader = || image::ImageReader::with_format(Cursor::new(png_or_jpeg), format);
+        let (width, height) = reader().into_dimensions().map_err(bad_picture)?;
+        checked_size(width, height)?;
+        let image = reader().decode().map_err(bad_picture)?;
+        Self::from_rgba(width, height, image.into_rgba8().into_raw())
+    }
+
+    /// Its width and height, never zero.
+    pub fn size(&self) -> PictureSize {
+        self.size
+    }
+
+    /// The whole picture, as a box.
+    pub fn bounds(&self) -> PictureRect {
+        PictureRect::from_size(self.size)
+    }
+
+    /// Red, green, blue and 255 for each pixel.
+    pub fn pixels(&self) -> &[u8] {
+        &self.pixels
+    }
+
+    /// The part of `region` that lies in the picture.
+    pub fn crop(&self, region: PictureRect) -> Result<Self> {
+        let inside = region.intersection(&self.bounds()).ok_or_else(|| {
+            let PictureSize { width, height, .. } = self.size;
+            let message = format!("The region has no pixel of the {width}x{height} picture.");
+            Error::new(ErrorKind::OutsidePicture, message)
+        })?;
+        Ok(Self { size: inside.size(), pixels: self.rows(inside).collect::<Vec<_>>().concat() })
+    }
+
+    /// The largest copy of this shape within both limits, never enlarged. Patches are 32 px
+    /// squares, rounded up each way.
+    pub fn shrunk_to(&self, max_long_side: i32, max_patches: i32) -> Self {
+        let long = self.size.width.max(self.size.height);
+        let patches = |side: i32| (side + PATCH - 1) / PATCH;
+        (1..=max_long_side.clamp(1, long))
+            .rev()
+            .map(|side| {
+                let scaled = |length: i32| ((length * side + long / 2) / long).max(1);
+                PictureSize::new(scaled(self.size.width), scaled(self.size.height))
+            })
+            .find(|size| patches(size.width) * patches(size.height) <= max_patches.max(1))
+            .filter(|size| *size != self.size)
+            .and_then(|size| self.resized(size))
+            .unwrap_or_else(|| self.clone())
+    }
+
+    fn resized(&self, size: PictureSize) -> Option<Self> {
+        let (from, to) = (self.size.to_u32(), size.to_u32());
+        let mut pixels = vec![0; size.area() as usize * 4];
+        let source = TypedImageRef::<U8x4>::from_buffer(from.width, from.height, &self.pixels);
+        let mut target = TypedImage::from_buffer(to.width, to.height, &mut pixels).ok()?;
+        // Hamming keeps small text nearly as sharp as a cubic filter, with half the work.
+        let options = ResizeOptions::new()
+            .resize_alg(ResizeAlg::Convolution(FilterType::Hamming))
+            .use_alpha(false);
+        Resizer::new().resize_typed(&source.ok()?, &mut target, &options).ok()?;
+        Self::from_rgba(to.width, to.height, pixels).ok()
+    }
+
+    /// Encodes it as JPEG, at a quality from 1 to 100.
+    pub fn jpeg(&self, quality: u8) -> Result<Jpeg> {
+        let size = self.size.cast::<u16>();
+        let mut bytes = Vec::new();
+        jpeg_encoder::Encoder::new(&mut bytes, quality.clamp(1, 100))
+            .encode(&self.pixels, size.width, size.height, jpeg_encoder::ColorType::Rgba)
+            .map_err(bad_picture)?;
+        Ok(Jpeg { bytes, size: self.size })
+    }
+
+    /// Encodes it as PNG, for speed rather than size.
+    pub fn png(&self) -> Result<Vec<u8>> {
+        let size = self.size.to_u32();
+        let mut bytes = Vec::new();
+        png::PngEncoder::new_with_quality(
+            &mut bytes,
+            png::CompressionType::Fast,
+            png::FilterType::Up,
+        )
+        .write_image(&self.pixels, size.width, size.height, image::ExtendedColorType::Rgba8)
+        .map_err(bad_picture)?;
+        Ok(bytes)
+    }
+
+    /// Whether every pixel `within` is black, as on a protected or dark display. Android's
+    /// transparent pixels are black too.
+    pub fn is_blank(&self, within: PictureRect) -> bool {
+        self.rows(within).all(|row| row.as_chunks().0.iter().all(|pixel| *pixel == [0, 0, 0, 255]))
+    }
+
+    /// A hash of the picture's size and of every pixel `within`, the same on every machine.
+    pub fn fingerprint(&self, within: PictureRect) -> u64 {
+        let mut hasher =
+            XxHash3_64::with_seed((self.size.width as u64) << 32 | self.size.height as u64);
+        self.rows(within).for_each(|row| hasher.write(row));
+        hasher.finish()
+    }
+
+    /// Where it differs from `earlier`, looking only `within`. Against another size, everywhere.
+    pub fn changes_from(&self, earlier: &Self, within: PictureRect) -> Changes {
+        if self.size == earlier.size {
+            Changes::between(self, earlier, within)
+        } else {
+            Changes::everywhere(self)
+        }
+    }
+
+    /// The rows of the part of `region` that lies in the picture.
+    pub(crate) fn rows(&self, region: PictureRect) -> impl Iterator<Item = &[u8]> {
+        let region = region.intersection(&self.bounds()).unwrap_or_default().to_usize();
+        let stride = self.size.width as usize * 4;
+        region
+            .y_range()
+            .map(move |y| &self.pixels[y * stride..][region.min.x * 4..region.max.x * 4])
+    }
+}
+
+impl fmt::Debug for Frame {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Frame({:?})", self.size)
+    }
+}
+
+fn checked_size(width: u32, height: u32) -> Result<PictureSize> {
+    if width == 0 || height == 0 {
+        return Err(bad_picture("it has no pixels"));
+    }
+    if width.max(height) > Frame::MAX_SIDE || width * height > Frame::MAX_PIXELS {
+        let (side, pixels) = (Frame::MAX_SIDE, Frame::MAX_PIXELS);
+        let message = format!(
+            "The picture is {width}x{height}; the limits are {side} pixels a side and {pixels} in all."
+        );
+        return Err(Error::new(ErrorKind::TooLarge, message));
+    }
+    Ok(PictureSize::new(width as i32, height as i32))
+}
+
+fn bad_picture(cause: impl fmt::Display) -> Error {
+    let cause = cause.to_string();
+    let message = format!("The picture cannot be used: {}.", cause.trim_end_matches(['.', '\n']));
+    Error::new(ErrorKind::BadPicture, message)
+}

@@ -1,0 +1,147 @@
+//! Reads a tree as a person would read its screen.
+//!
+//! Each step is a pass or two over the nodes, in which a parent comes before its children.
+
+mod handles;
+mod labels;
+mod neighbours;
+mod order;
+mod roles;
+mod sight;
+mod words;
+
+use std::sync::Arc;
+
+pub(crate) use handles::is_twin_handle;
+
+use crate::{
+    DeviceRect, Element, Layout, Node, Role, Source, Tree,
+    touch::{Place, Surface, free_point},
+};
+
+/// A tree with what has been worked out about each node.
+pub(crate) struct Screen<'a> {
+    items: Vec<Item<'a>>,
+    layout: Layout,
+}
+
+struct Item<'a> {
+    node: &'a Node,
+    /// The part that is on the screen and not scrolled away; empty when there is none.
+    bounds: DeviceRect,
+    /// The nearest ancestor that scrolls, or would if it held more.
+    list: Option<usize>,
+    role: Role,
+    /// The nearest ancestor that is a control, with no list between them.
+    owner: Option<usize>,
+    /// Whether it is too large for what is in it to be one label.
+    container: bool,
+    /// The node whose on or off state it shows.
+    toggle: &'a Node,
+    /// What the node itself says.
+    words: String,
+    /// What a person would call it.
+    label: String,
+    /// The text beside it, or else just above it.
+    neighbour: Option<neighbours::Neighbour>,
+    /// Whether it is an element of the visible view.
+    listed: bool,
+}
+
+impl Item<'_> {
+    fn shown(&self) -> bool {
+        !self.bounds.is_empty()
+    }
+
+    /// Whether it is words or a described picture, and takes no touch.
+    fn is_plain_label(&self) -> bool {
+        matches!(self.role, Role::Text | Role::Image) && !self.words.is_empty()
+    }
+}
+
+impl<'a> Screen<'a> {
+    pub fn read(tree: &'a Tree, layout: &Layout) -> Self {
+        let items = tree.nodes().iter().map(|node| Item {
+            node,
+            bounds: DeviceRect::zero(),
+            list: None,
+            role: Role::Text,
+            owner: None,
+            container: false,
+            toggle: node,
+            words: String::new(),
+            label: String::new(),
+            neighbour: None,
+            listed: false,
+        });
+        let mut screen = Self { items: items.collect(), layout: *layout };
+        screen.find_what_shows();
+        screen.assign_roles();
+        screen.gather_labels();
+        screen.drop_wrappers();
+        screen.borrow_labels();
+        screen
+    }
+
+    /// The elements for the nodes at `order`.
+    pub fn elements(&self, order: &[usize], mut handles: Vec<String>) -> Vec<Element> {
+        let heights = self.heights();
+        let controls = self.items.iter().zip(&heights);
+        let controls = controls.filter(|(item, _)| item.listed && item.role.is_control());
+        let controls = controls.map(|(item, height)| (*height, item.bounds)).collect();
+        let surface = Arc::new(Surface { controls, layout: self.layout });
+
+        // For each node, the position of the nearest element at or above it.
+        let mut nearest = vec![None; self.items.len()];
+        for (position, index) in order.iter().enumerate() {
+            nearest[*index] = Some(position);
+        }
+        for (index, item) in self.items.iter().enumerate() {
+            nearest[index] = nearest[index].or(item.node.parent.and_then(|parent| nearest[parent]));
+        }
+
+        let element = |&index: &usize| {
+            let item = &self.items[index];
+            let node = item.node;
+            Element {
+                handle: std::mem::take(&mut handles[index]),
+                role: item.role,
+                class: node.class.clone(),
+                text: node.text.clone(),
+                content_desc: node.content_desc.clone(),
+                resource_id: node.resource_id.clone(),
+                package: node.package.clone(),
+                label: item.label.clone(),
+                value: words::value(node, item.role),
+                bounds: if item.shown() { item.bounds } else { node.bounds },
+                clickable: node.clickable,
+                enabled: node.enabled,
+                focused: node.focused,
+                checkable: item.toggle.checkable,
+                checked: item.toggle.checked,
+                selected: node.selected,
+                scrollable: node.scrollable,
+                long_clickable: node.long_clickable,
+                password: node.password,
+                covered: self.is_covered(item.bounds),
+                parent: node.parent.and_then(|parent| nearest[parent]),
+                source: Source::Hierarchy,
+                confidence: None,
+                place: Place {
+                    height: heights[index],
+                    shown: item.shown(),
+                    container: item.container,
+                    surface: surface.clone(),
+                },
+            }
+        };
+        order.iter().map(element).collect()
+    }
+
+    fn is_covered(&self, bounds: DeviceRect) -> bool {
+        self.layout.keyboard.is_some_and(|keyboard| {
+            keyboard.intersection(&bounds).is_some()
+                && free_point(bounds, [keyboard], &self.layout).is_none()
+        })
+    }
+}

@@ -1,0 +1,54 @@
+//! The order in which a person reads a screen, and the order in which it is piled up.
+
+use super::Screen;
+use crate::DeviceRect;
+
+impl Screen<'_> {
+    /// The listed nodes from top to bottom, and from left to right within a line.
+    pub fn reading_order(&self) -> Vec<usize> {
+        let bounds = |index: &usize| self.items[*index].bounds;
+        let mut order: Vec<_> = (0..self.items.len()).filter(|at| self.items[*at].listed).collect();
+        order.sort_by_key(|index| bounds(index).min.y);
+        let spans_centre = |a: DeviceRect, b: DeviceRect| a.y_range().contains(&b.center().y);
+        let on_one_line = |a: &usize, b: &usize| {
+            spans_centre(bounds(a), bounds(b)) && spans_centre(bounds(b), bounds(a))
+        };
+        for line in order.chunk_by_mut(on_one_line) {
+            line.sort_by_key(|index| bounds(index).min.x);
+        }
+        order
+    }
+
+    /// Each node's height in the pile. A child lies on its parent, and a sibling on those drawn
+    /// before it.
+    pub(super) fn heights(&self) -> Vec<usize> {
+        let count = self.items.len();
+        let nodes = |index: usize| self.items[index].node;
+        let mut sizes = vec![1; count];
+        for index in (0..count).rev() {
+            if let Some(parent) = nodes(index).parent {
+                sizes[parent] += sizes[index];
+            }
+        }
+        // Where the tree gives no drawing order, its own order stands in. But that is an order for
+        // reading aloud, and puts the backdrop of a dialog after the dialog.
+        let is_backdrop = |index: usize| {
+            let item = &self.items[index];
+            item.container
+                && item.role.is_control()
+                && item.role != crate::Role::Field
+                && sizes[index] == 1
+        };
+        let mut siblings: Vec<_> = (0..count).collect();
+        siblings.sort_by_key(|&at| (nodes(at).parent, nodes(at).drawing_order, !is_backdrop(at)));
+        let mut heights = vec![0; count];
+        for family in siblings.chunk_by(|a, b| nodes(*a).parent == nodes(*b).parent) {
+            let mut height = nodes(family[0]).parent.map_or(0, |parent| heights[parent] + 1);
+            for &index in family {
+                heights[index] = height;
+                height += sizes[index];
+            }
+        }
+        heights
+    }
+}
