@@ -19,9 +19,9 @@ impl Android {
             .then(FILE)
             .then("; rm -f")
             .then(FILE);
-        // An abandoned dump must die, or it blocks the next. Closing a shell v2 stream signals the
-        // shell alone; `exec:` has a pty, whose hang-up reaches the whole process group (adbd's
-        // shell_service.cpp).
+        // An abandoned dump must die, or it blocks the next. `exec:` has a pty, whose hang-up
+        // reaches the whole process group; for shell v2, adbd signals only the shell
+        // (daemon/shell_service.cpp).
         extract(&shell::exec(&*self.transport, command.line()?).await?)
     }
 }

@@ -1,7 +1,7 @@
 //! Finding things in `dumpsys` text.
 
 /// How the heading of each section of `dumpsys window` starts.
-pub(super) const SECTION: &str = "WINDOW MANAGER ";
+pub(super) const SECTION: &str = "WINDOW MANAGER";
 
 /// Lines of `dumpsys` output, without their indentation.
 pub(super) struct Dump<'a>(pub Vec<&'a str>);

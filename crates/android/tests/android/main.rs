@@ -1,0 +1,9 @@
+//! The commands, against a scripted phone and against output recorded from real ones.
+
+mod apps;
+mod dump;
+mod input;
+mod phone;
+mod recordings;
+mod screencap;
+mod window;
