@@ -1,0 +1,105 @@
+//! What a run tells whoever watches it.
+
+use std::{rc::Rc, time::Duration};
+
+use futures::future::LocalBoxFuture;
+use tapwire_action::Decision;
+use tapwire_driver::{Answer, Confirmation, Problem};
+use tapwire_model::Usage;
+use tapwire_screen::{DeviceSize, Jpeg};
+
+/// The page or terminal that shows a run and answers its questions.
+pub trait Supervisor {
+    /// Takes news of the run. It must return quickly.
+    fn notify(&self, event: Event);
+    /// Asks a person whether a sensitive action may go ahead.
+    fn confirm(&self, request: &Confirmation) -> LocalBoxFuture<'_, Answer>;
+}
+
+/// News of a run. Steps count from 1.
+#[derive(Debug, Clone)]
+#[allow(missing_docs, reason = "each variant's line covers its fields")]
+pub enum Event {
+    /// A step begins, and waits for the screen to settle.
+    Looking { step: u32 },
+    /// The model is being asked about this picture.
+    Asking { step: u32, picture: Rc<Jpeg> },
+    /// The next piece of what the model writes.
+    Thinking { step: u32, text: String },
+    /// The request failed and will be sent again. What the model wrote so far is void.
+    Retrying { step: u32, after: Duration, cause: String },
+    /// The model has chosen; nothing has been done yet.
+    Planned { step: u32, plan: Plan },
+    /// A step is over.
+    Finished(Step),
+}
+
+/// What the model chose.
+#[derive(Debug, Clone)]
+pub struct Plan {
+    /// The action, in device pixels.
+    pub decision: Decision,
+    /// The model's reasoning.
+    pub thought: String,
+    /// The action in plain words.
+    pub summary: String,
+    /// The size of the screen that it was planned on.
+    pub device: DeviceSize,
+}
+
+/// One turn of the loop.
+#[derive(Debug, Clone)]
+pub struct Step {
+    /// Its place in the run, from 1.
+    pub number: u32,
+    /// `None` when the reply held no usable action.
+    pub plan: Option<Plan>,
+    /// What came of it.
+    pub result: StepResult,
+    /// Where its time went.
+    pub timing: Timing,
+    /// Its tokens, when the provider counts them.
+    pub usage: Option<Usage>,
+}
+
+/// What came of a step.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum StepResult {
+    /// The action was carried out.
+    Done,
+    /// It was held back, for this reason: the screen had changed, or the person said no.
+    NotCarriedOut(String),
+    /// The reply was unusable, or the action failed.
+    Failed(Problem),
+}
+
+/// A step's time by phase.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Timing {
+    /// Waiting for the settled screen and preparing the request.
+    pub look: Duration,
+    /// Waiting for the model.
+    pub think: Duration,
+    /// Checking and carrying out the action, a person's answer included.
+    pub act: Duration,
+}
+
+/// How a run ended.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[allow(missing_docs, reason = "each variant's line covers its fields")]
+pub enum Outcome {
+    /// The task is done.
+    Done { summary: String },
+    /// The model gave up, or the person refused what the task needs.
+    NotDone { summary: String },
+    /// The phone or the model failed.
+    Failed(Problem),
+    /// The model chose the same action on the same screen a third time.
+    Stuck,
+    /// The person pressed Stop.
+    Stopped,
+    /// A person has to do the next thing on the phone.
+    HandedOver { message: String },
+    /// The step limit was reached.
+    OutOfSteps,
+}

@@ -1,0 +1,53 @@
+//! General models, which the prompt teaches a syntax and which are shown the elements.
+
+use tapwire_action::Dialect;
+use tapwire_model::{Message, Request};
+use tapwire_screen::{Mapping, PictureSize};
+
+use super::{RULES, Situation};
+
+const JSON: &str = include_str!("text/json.txt");
+const XML: &str = include_str!("text/mobilerun.txt");
+const PIXELS: &str = "x and y are pixels of the picture, from its top left.";
+const THOUSANDTHS: &str = "x and y run from 0 to 1000 across and down the picture.";
+const LISTING_CHARS: usize = 6_000;
+
+pub fn request(dialect: Dialect, situation: &Situation) -> Request {
+    let xml = dialect == Dialect::MobilerunXml;
+    let space = if dialect == Dialect::GeminiJson { THOUSANDTHS } else { PIXELS };
+    let mut messages = vec![
+        Message::system(format!("{}{space}\n\n{RULES}", if xml { XML } else { JSON })),
+        Message::user(format!("Task: {}", situation.task)),
+    ];
+    messages.extend(situation.history.digest().map(Message::user));
+    for turn in &situation.history.turns {
+        messages.push(Message::assistant(format!("{}\n{}", turn.thought, turn.call).trim_start()));
+        messages.push(Message::user(if xml {
+            format!("<function_results>{}</function_results>", turn.result)
+        } else {
+            format!("Result: {}", turn.result)
+        }));
+    }
+    messages.push(situation.showing(screen_text(dialect, situation)));
+    Request { messages, ..Request::default() }
+}
+
+fn screen_text(dialect: Dialect, situation: &Situation) -> String {
+    let Situation { step, max_steps, screen, mapping, .. } = situation;
+    let listed_in = match dialect {
+        Dialect::GeminiJson => Mapping { picture: PictureSize::new(1000, 1000), ..*mapping },
+        _ => *mapping,
+    };
+    let no_tree = match &screen.tree {
+        Some(Err(_)) => "\nThe elements could not be read; go by the picture.",
+        _ => "",
+    };
+    format!(
+        "Step {step} of {max_steps}. The picture is {}x{}.{}{no_tree}\n<screen app={}>\n{}\n</screen>",
+        mapping.picture.width,
+        mapping.picture.height,
+        situation.remarks(),
+        serde_json::json!(screen.package().unwrap_or_default()),
+        screen.elements.listing(&listed_in, LISTING_CHARS).trim_end(),
+    )
+}

@@ -1,0 +1,116 @@
+//! Is the screen still the one that an action was planned on, and where exactly does it land?
+
+use tapwire_action::{Action, Decision};
+use tapwire_screen::{Changes, DevicePoint, Element, PictureRect};
+
+use crate::{Driver, Need, Observation, Origin, Problem, Refusal};
+
+/// Half the height of a list row, in dp. What lies this near a point says what the point means.
+const ROW_REACH_DP: f32 = 36.0;
+
+impl Driver {
+    /// The screen as it is now, with its elements, unless what `decision` aims at has moved or gone
+    /// since `planned_on`.
+    pub(crate) async fn recheck(
+        &self,
+        decision: &Decision,
+        planned_on: &Observation,
+    ) -> Result<Observation, Refusal> {
+        let look = self.fresh_look().await?;
+        let unmoved = look.changes_from(&planned_on.look).without(&planned_on.motion).is_empty();
+        if unmoved && planned_on.tree.is_some() && !planned_on.shot.blank {
+            return Ok(planned_on.clone());
+        }
+        let now = self.observe(Need::Elements).await?;
+        match difference(decision, planned_on, &now) {
+            Some(what) => Err(Refusal::Stale(what)),
+            None => Ok(now),
+        }
+    }
+}
+
+/// Where the finger comes down.
+pub fn touch_point(action: &Action) -> Option<DevicePoint> {
+    match action {
+        Action::Tap { at } | Action::DoubleTap { at } | Action::LongPress { at, .. } => Some(*at),
+        Action::Swipe { from, .. } => Some(*from),
+        _ => None,
+    }
+}
+
+/// The action with its point moved to where the element that it names can really be touched.
+pub fn on_target(decision: &Decision, screen: &Observation) -> Result<Action, Problem> {
+    let mut action = decision.action.clone();
+    if let Some(handle) = &decision.target
+        && let Action::Tap { at } | Action::DoubleTap { at } | Action::LongPress { at, .. } =
+            &mut action
+    {
+        *at = screen.point_on(screen.elements.by_handle(handle)?)?;
+    }
+    Ok(action)
+}
+
+impl Observation {
+    /// A point at which a touch reaches `element` and nothing else.
+    pub fn point_on(&self, element: &Element) -> Result<DevicePoint, Problem> {
+        element.tap_point(&self.layout).ok_or_else(|| {
+            let (message, cure) = if element.covered {
+                ("is under the keyboard", "Hide the keyboard or scroll first.")
+            } else {
+                ("is covered or barely on the screen", "Scroll it into view first.")
+            };
+            Problem::new(
+                Origin::Request,
+                "covered",
+                format!("{:?} {message}.", element.label),
+                cure,
+            )
+        })
+    }
+}
+
+fn difference(decision: &Decision, then: &Observation, now: &Observation) -> Option<&'static str> {
+    if (then.layout.size, then.window.rotation) != (now.layout.size, now.window.rotation) {
+        return Some("the screen turned");
+    }
+    if (&then.window.app, &then.window.focus) != (&now.window.app, &now.window.focus) {
+        return Some("another window came to the front");
+    }
+    let changes = now.look.changes_from(&then.look).without(&then.motion);
+    let both_listed = !then.elements.is_empty() && !now.elements.is_empty();
+    let same = match (&decision.action, touch_point(&decision.action)) {
+        // A scroll means the same whichever row is under the finger.
+        (Action::Swipe { from, to, .. }, _) if is_upright(*from, *to) => true,
+        (_, Some(point)) => {
+            let point =
+                on_target(decision, then).ok().and_then(|a| touch_point(&a)).unwrap_or(point);
+            let (old, new) = (then.elements.at(point), now.elements.at(point));
+            let named = both_listed && old.is_some_and(|element| !element.label.is_empty());
+            (!both_listed || alike(old, new)) && (named || !row_changed(&changes, point, now))
+        }
+        _ if both_listed => alike(then.elements.focused_field(), now.elements.focused_field()),
+        _ => true,
+    };
+    (!same).then_some("what it aimed at moved or changed")
+}
+
+/// Whether a swipe runs more up or down than sideways.
+pub fn is_upright(from: DevicePoint, to: DevicePoint) -> bool {
+    (to.y - from.y).abs() > (to.x - from.x).abs()
+}
+
+fn alike(old: Option<&Element>, new: Option<&Element>) -> bool {
+    fn meaning(element: &Element) -> (&str, &str, Option<bool>, bool) {
+        (&element.handle, &element.label, element.checked, element.covered)
+    }
+    old.map(meaning) == new.map(meaning)
+}
+
+/// Equal buttons differ by their rows, so the screen's whole width counts.
+fn row_changed(changes: &Changes, point: DevicePoint, screen: &Observation) -> bool {
+    let mapping = screen.shot.mapping;
+    let y = mapping.point_to_picture(point).y;
+    let reach = (ROW_REACH_DP * screen.look.content.pixels_per_dp) as i32;
+    changes
+        .touches(PictureRect::new((0, y - reach).into(), (mapping.picture.width, y + reach).into()))
+}

@@ -1,0 +1,148 @@
+//! Takes frames of the right display, in whichever encoding is fastest on this phone and link.
+
+use std::{cell::Cell, rc::Rc, time::Duration};
+
+use tapwire_adb::Runtime;
+use tapwire_android::{Android, DisplayId, Encoding, ErrorKind, Image};
+use tapwire_screen::{Frame, PictureRect};
+
+use crate::{Origin, Problem, Store, limits};
+
+const ATTEMPTS: usize = 3;
+/// Timings are noisy, so another encoding must win clearly.
+const CLEAR_WIN: f64 = 0.8;
+
+pub struct Camera {
+    android: Android,
+    runtime: Rc<dyn Runtime>,
+    store: Rc<dyn Store>,
+    encoding: Cell<Encoding>,
+    display: Cell<Option<DisplayId>>,
+    /// Whether the display was looked up since the last good frame.
+    display_checked: Cell<bool>,
+    usual_time: Cell<Option<Duration>>,
+}
+
+/// Why there is no frame.
+enum Miss {
+    /// Older Android gives no bytes at all for a protected screen.
+    Protected,
+    /// Another encoding may work.
+    Unreadable(Problem),
+    Stalled,
+    LinkLost(Problem),
+}
+
+impl Camera {
+    pub fn new(android: Android, runtime: Rc<dyn Runtime>, store: Rc<dyn Store>) -> Self {
+        let known = store.get(&store_key(&android));
+        let encoding = known
+            .and_then(|text| serde_json::from_str(&text).ok())
+            .filter(|encoding| android.encodings().contains(encoding))
+            .unwrap_or(android.encodings()[0]);
+        Self {
+            android,
+            runtime,
+            store,
+            encoding: Cell::new(encoding),
+            display: Cell::default(),
+            display_checked: Cell::default(),
+            usual_time: Cell::default(),
+        }
+    }
+
+    /// How long a capture takes of late.
+    pub fn usual_time(&self) -> Duration {
+        self.usual_time.get().unwrap_or(limits::STEADY_FRAMES)
+    }
+
+    /// A frame, or `None` when the screen is protected and the phone gives none.
+    pub async fn take(&self) -> Result<Option<Frame>, Problem> {
+        let mut problem = stalled();
+        for _ in 0..ATTEMPTS {
+            let (encoding, display) = (self.encoding.get(), self.display.get());
+            let started = self.runtime.now();
+            match self.capture(encoding).await {
+                Ok((frame, several_displays)) => {
+                    self.note_time(self.runtime.now() - started);
+                    // A foldable's default display can be the dark one, and folding swaps them.
+                    let doubtful = frame.is_blank(PictureRect::from_size(frame.size()))
+                        || several_displays && display.is_none();
+                    if doubtful && !self.display_checked.get() {
+                        let lit = limits::command(&*self.runtime, self.android.active_display());
+                        self.display.set(lit.await?);
+                    }
+                    self.display_checked.set(doubtful);
+                    if self.display.get() == display {
+                        return Ok(Some(frame));
+                    }
+                }
+                Err(Miss::Protected) => return Ok(None),
+                Err(Miss::LinkLost(lost)) => return Err(lost),
+                Err(Miss::Stalled) => problem = stalled(),
+                Err(Miss::Unreadable(cause)) => {
+                    problem = cause;
+                    self.encoding.set(self.after(encoding));
+                    // The display that was chosen may be gone.
+                    self.display.set(None);
+                    self.display_checked.set(false);
+                }
+            }
+        }
+        Err(problem)
+    }
+
+    /// Times the other encodings, and keeps one that beats the present one.
+    pub async fn race_encodings(&self) {
+        let present = self.encoding.get();
+        for &rival in self.android.encodings().iter().filter(|&&rival| rival != present) {
+            let started = self.runtime.now();
+            let limit = self.usual_time().mul_f64(CLEAR_WIN);
+            if let Ok(Ok(_)) = self.runtime.timeout(limit, self.capture(rival)).await {
+                self.encoding.set(rival);
+                self.usual_time.set(Some(self.runtime.now() - started));
+            }
+        }
+        // Without storage the race is only run again.
+        let _ = self
+            .store
+            .put(&store_key(&self.android), &serde_json::json!(self.encoding.get()).to_string());
+    }
+
+    async fn capture(&self, encoding: Encoding) -> Result<(Frame, bool), Miss> {
+        let capture = self.android.screencap(encoding, self.display.get());
+        let capture = self.runtime.timeout(limits::CAPTURE, capture).await;
+        let capture = capture.map_err(|_| Miss::Stalled)?.map_err(|error| match error.kind {
+            ErrorKind::ScreenProtected => Miss::Protected,
+            ErrorKind::Adb(_) => Miss::LinkLost(error.into()),
+            _ => Miss::Unreadable(error.into()),
+        })?;
+        let frame = match capture.image {
+            Image::Rgba { width, height, pixels } => Frame::from_rgba(width, height, pixels),
+            Image::Png(bytes) => Frame::decode(&bytes),
+        };
+        Ok((frame.map_err(|error| Miss::Unreadable(error.into()))?, capture.several_displays))
+    }
+
+    fn after(&self, encoding: Encoding) -> Encoding {
+        let mut ring = self.android.encodings().iter().copied().cycle();
+        ring.find(|&each| each == encoding).and_then(|_| ring.next()).unwrap_or(encoding)
+    }
+
+    fn note_time(&self, time: Duration) {
+        self.usual_time.set(Some(self.usual_time.get().map_or(time, |old| (old * 3 + time) / 4)));
+    }
+}
+
+fn store_key(android: &Android) -> String {
+    format!("encoding.{}.v1", android.info().serial)
+}
+
+fn stalled() -> Problem {
+    Problem::new(
+        Origin::Phone,
+        "capture_timeout",
+        format!("The phone gave no screenshot in {ATTEMPTS} tries."),
+        "Unplug the phone and plug it in again; if that does not help, restart it.",
+    )
+}

@@ -1,0 +1,57 @@
+//! Every wait has a name and a bound.
+
+use std::time::Duration;
+
+use tapwire_adb::Runtime;
+
+use crate::{Origin, Problem};
+
+const fn ms(count: u64) -> Duration {
+    Duration::from_millis(count)
+}
+
+/// Any command but a capture or a dump. It covers a cold app launch on a slow phone.
+pub const COMMAND: Duration = ms(30_000);
+/// One capture. Phones are reported to take over 2 s for a PNG.
+pub const CAPTURE: Duration = ms(8_000);
+/// One dump. `uiautomator` itself gives up on a busy screen after about 11.5 s.
+pub const DUMP: Duration = ms(25_000);
+/// Two equal frames prove stillness only if they were asked for this far apart.
+pub const STILLNESS: Duration = ms(100);
+/// The least time between frames while nothing is expected to change.
+pub const STEADY_FRAMES: Duration = ms(250);
+/// The same when only a live view watches a still screen, and after a failed capture.
+pub const IDLE_FRAMES: Duration = ms(700);
+/// How long an input may take to show, before this phone has shown how quick it is.
+pub const FIRST_REACTION: Duration = ms(1_200);
+/// The bounds of that wait once it adapts.
+pub const REACTION: (Duration, Duration) = (ms(600), ms(4_000));
+/// A screen that still moves after this long is taken as it is.
+pub const REST: Duration = ms(2_000);
+/// The last part of a dump, in which it walks the tree. Before that it waits for a quiet second.
+pub const TREE_WALK: Duration = ms(600);
+
+/// Runs a command on the phone for at most `limit`.
+pub async fn within<T>(
+    runtime: &dyn Runtime,
+    limit: Duration,
+    work: impl Future<Output = Result<T, tapwire_android::Error>>,
+) -> Result<T, Problem> {
+    let silent = || {
+        Problem::new(
+            Origin::Phone,
+            "phone_timeout",
+            format!("The phone did not finish a command within {} s.", limit.as_secs()),
+            "Check that the phone responds to touch; if it does, unplug it and plug it in again.",
+        )
+    };
+    Ok(runtime.timeout(limit, work).await.map_err(|_| silent())??)
+}
+
+/// Runs an ordinary command.
+pub async fn command<T>(
+    runtime: &dyn Runtime,
+    work: impl Future<Output = Result<T, tapwire_android::Error>>,
+) -> Result<T, Problem> {
+    within(runtime, COMMAND, work).await
+}

@@ -1,0 +1,116 @@
+//! Waiting for a settled screen, and following a moving one.
+
+use std::{rc::Rc, time::Duration};
+
+use crate::{
+    Driver, Observation, Problem, Shot, limits,
+    timeline::{Look, Rest},
+    watch::{State, Watch},
+};
+
+/// What an observation waits for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Need {
+    /// The settled picture. The tree comes along only if it is already known.
+    Picture,
+    /// The picture and its tree.
+    Elements,
+}
+
+impl Driver {
+    /// The screen, once it has reacted to the last input and come to rest.
+    pub async fn observe(&self, need: Need) -> Result<Observation, Problem> {
+        let _watch = self.attend();
+        let since = self.phone.runtime.now();
+        let oldest = self.oldest_fresh_frame();
+        self.phone.update(|state| match state.timeline.scene() {
+            // Blank frames hide every change, so nothing read earlier can be trusted.
+            Some(scene) if scene.look.blank => {
+                state.window_due = since;
+                state.trees.want();
+            }
+            None if need == Need::Elements => state.trees.want(),
+            _ => {}
+        });
+        self.wait(|state| observation(state, need, since, oldest)).await
+    }
+
+    /// Follows the screen for a live view.
+    pub fn live(&self) -> Live {
+        Live { driver: self.clone(), _watch: Watch::new(&self.phone, false), shown: None }
+    }
+
+    /// A frame that is as new as frames get on this phone.
+    pub(crate) async fn fresh_look(&self) -> Result<Rc<Look>, Problem> {
+        let oldest = self.oldest_fresh_frame();
+        self.wait(|state| {
+            let scene = state.timeline.scene().filter(|scene| scene.until >= oldest)?;
+            Some(scene.look.clone())
+        })
+        .await
+    }
+
+    /// While frames follow one another, the newest was asked for at most two captures ago.
+    fn oldest_fresh_frame(&self) -> Duration {
+        let interval = self.phone.camera.usual_time().max(limits::STEADY_FRAMES);
+        self.phone.runtime.now().saturating_sub(interval * 2)
+    }
+
+    /// Waits for a condition on the state, or for a background task to fail.
+    async fn wait<T>(&self, mut ready: impl FnMut(&mut State) -> Option<T>) -> Result<T, Problem> {
+        let since = self.phone.runtime.now();
+        self.phone
+            .until(|state| match &state.failure {
+                Some((at, problem)) if *at >= since => Some(Err(problem.clone())),
+                _ => ready(state).map(Ok),
+            })
+            .await
+    }
+}
+
+fn observation(
+    state: &mut State,
+    need: Need,
+    since: Duration,
+    oldest: Duration,
+) -> Option<Observation> {
+    let scene = state.timeline.scene().filter(|scene| scene.until >= oldest)?.clone();
+    // The dump waits for a quiet screen itself, which is all that can be known of a blank one.
+    let quiet_blank = scene.look.blank && state.trees.has_finished() && state.timeline.is_still();
+    let rest = state.timeline.rest().or(quiet_blank.then_some(Rest::Deadline))?;
+    let window = match rest {
+        Rest::Still => state.current_window(),
+        Rest::Deadline => state.window.as_ref().filter(|window| window.asked >= since),
+    };
+    let window = window?.clone();
+    let tree = state.trees.tree_of(&state.timeline, &window.state.app, rest == Rest::Still);
+    (tree.is_some() || need == Need::Picture).then(|| {
+        Observation::new(&scene, &window, tree, rest, state.timeline.own_motion(scene.until))
+    })
+}
+
+/// A live view of the screen. The phone is watched for as long as this is held.
+pub struct Live {
+    driver: Driver,
+    _watch: Watch,
+    shown: Option<Shot>,
+}
+
+impl Live {
+    /// The next picture that differs from the last one.
+    pub async fn next(&mut self) -> Result<Shot, Problem> {
+        let shown = &mut self.shown;
+        self.driver
+            .wait(|state| {
+                let shot = Shot::new(&state.timeline.latest()?.look, state.window.as_ref()?);
+                let same = shown.as_ref().is_some_and(|old| {
+                    old.mapping == shot.mapping
+                        && (Rc::ptr_eq(&old.frame, &shot.frame)
+                            || old.frame.pixels() == shot.frame.pixels())
+                });
+                *shown = Some(shot.clone());
+                (!same).then_some(shot)
+            })
+            .await
+    }
+}
