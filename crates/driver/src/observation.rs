@@ -156,3 +156,24 @@ pub(crate) fn content_of(picture: PictureSize, window: Option<&Window>) -> Conte
     app_area.max.y -= bar;
     Content { area, app_area, pixels_per_dp }
 }
+
+#[cfg(test)]
+impl Observation {
+    /// A grey screen with this tree, as large as the tree.
+    pub(crate) fn of_tree(xml: &[u8], state: WindowState) -> Self {
+        let tree = Tree::parse(xml).unwrap();
+        let size = state.size.map_or(tree.extent(), DeviceSize::from);
+        let picture = PictureSize::new(size.width / 10, size.height / 10);
+        let pixels = vec![128; picture.area() as usize * 4];
+        let frame = Frame::from_rgba(picture.width as u32, picture.height as u32, pixels).unwrap();
+        let window = Window { asked: Default::default(), state, size };
+        let mut timeline = crate::timeline::Timeline::default();
+        timeline.add(
+            Look::new(frame, content_of(picture, Some(&window))),
+            window.asked,
+            window.asked,
+        );
+        let tree = Some(Ok(Rc::new(tree)));
+        Self::new(timeline.latest().unwrap(), &window, tree, Rest::Still, Changes::default())
+    }
+}

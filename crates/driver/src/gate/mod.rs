@@ -6,7 +6,7 @@ mod words;
 
 use serde::{Deserialize, Serialize};
 use tapwire_action::{Action, Decision, Key};
-use tapwire_screen::{DevicePoint, Element, Role};
+use tapwire_screen::{DevicePoint, DeviceRect, Element, Role};
 
 use crate::{Observation, aim};
 
@@ -16,7 +16,7 @@ const VIEWING_SCHEMES: [&str; 4] = ["http", "https", "geo", "market"];
 const DIALOG_ELEMENTS: usize = 12;
 
 /// A view with no children that fills over this part of the screen draws its own controls.
-const OPAQUE_PART: i32 = 4;
+const OPAQUE_PART: i64 = 4;
 
 /// A kind of action that needs a yes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -127,7 +127,7 @@ fn control(element: &Element) -> Option<Concern> {
     let id = element.resource_id.as_deref().and_then(|id| id.rsplit('/').next());
     let texts = element.label.split(" | ").chain(element.content_desc.as_deref());
     texts.filter_map(worded).next().or_else(|| {
-        let id = id?;
+        let id = id.filter(|_| !words::is_harmless(&element.label))?;
         let name = if element.label.is_empty() { id } else { &element.label };
         Some(Concern::of(words::risk_of_id(id)?, name))
     })
@@ -171,11 +171,16 @@ fn enter(screen: &Observation) -> Option<Concern> {
 fn is_opaque(point: DevicePoint, screen: &Observation) -> bool {
     let Some(Ok(tree)) = &screen.tree else { return true };
     let nodes = tree.nodes();
-    let large = screen.layout.size.area() / OPAQUE_PART;
+    let screen_area = screen.layout.size.to_i64().area();
+    let is_large = |bounds: DeviceRect| bounds.to_i64().area() * OPAQUE_PART > screen_area;
+    if screen.elements.at(point).is_some_and(|element| !is_large(element.bounds)) {
+        return false;
+    }
     let is_leaf = |index: usize| nodes.get(index + 1).is_none_or(|next| next.parent != Some(index));
     let innermost = nodes.iter().rposition(|node| node.bounds.contains(point));
     screen.elements.iter().all(|element| element.label.is_empty())
-        || innermost.is_some_and(|index| {
-            is_leaf(index) && nodes[index].bounds.to_i64().area() > large.into()
-        })
+        || innermost.is_some_and(|index| is_leaf(index) && is_large(nodes[index].bounds))
 }
+
+#[cfg(test)]
+mod tests;

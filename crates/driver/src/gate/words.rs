@@ -276,6 +276,11 @@ pub fn agrees(label: &str) -> bool {
     })
 }
 
+/// Whether the label explains away an id such as `search_submit` or a keypad's `delete`.
+pub fn is_harmless(label: &str) -> bool {
+    Words::new(label).has(&["backspace", "退格"]) || searches(label) || backs_out(label)
+}
+
 pub fn backs_out(label: &str) -> bool {
     Words::new(label).has(BACKING_OUT)
 }
