@@ -1,5 +1,7 @@
 //! ADB messages: a 24-byte header and a payload.
 
+use std::collections::VecDeque;
+
 use crate::{Error, ErrorKind, Result};
 
 /// The size of a header.
@@ -86,27 +88,45 @@ impl Packet {
     }
 }
 
-/// Cuts a byte stream into messages.
+/// Cuts a byte stream into messages, copying each byte once.
 #[derive(Debug, Default)]
 pub struct Decoder {
-    buffer: Vec<u8>,
+    header: Vec<u8>,
+    /// The message whose payload is arriving, and the payload's full length.
+    arriving: Option<(Packet, usize)>,
+    complete: VecDeque<Packet>,
+    failure: Option<Error>,
 }
 
 impl Decoder {
     /// Adds bytes that have arrived.
-    pub fn push(&mut self, bytes: &[u8]) {
-        self.buffer.extend_from_slice(bytes);
+    pub fn push(&mut self, mut bytes: &[u8]) {
+        while self.failure.is_none() {
+            let (buffer, length) = match &mut self.arriving {
+                Some((packet, length)) => (&mut packet.payload, *length),
+                None => (&mut self.header, HEADER_LEN),
+            };
+            let missing = length - buffer.len();
+            buffer.reserve_exact(missing);
+            let Some(part) = bytes.split_off(..missing) else {
+                return buffer.extend_from_slice(bytes);
+            };
+            buffer.extend_from_slice(part);
+            match self.arriving.take() {
+                Some((packet, _)) => self.complete.push_back(packet),
+                None => match Packet::parse_header(&std::mem::take(&mut self.header)) {
+                    Ok(arriving) => self.arriving = Some(arriving),
+                    Err(error) => self.failure = Some(error),
+                },
+            }
+        }
     }
 
-    /// The next message, once all of it has arrived.
+    /// The next message, once all of it has arrived. A garbled one ends the stream for good.
     pub fn next_packet(&mut self) -> Result<Option<Packet>> {
-        let Some(header) = self.buffer.get(..HEADER_LEN) else { return Ok(None) };
-        let (mut packet, length) = Packet::parse_header(header)?;
-        let Some(payload) = self.buffer.get(HEADER_LEN..HEADER_LEN + length) else {
-            return Ok(None);
-        };
-        packet.payload = payload.to_vec();
-        self.buffer.drain(..HEADER_LEN + length);
-        Ok(Some(packet))
+        match (self.complete.pop_front(), &self.failure) {
+            (None, Some(error)) => Err(error.clone()),
+            (packet, _) => Ok(packet),
+        }
     }
 }
