@@ -7,7 +7,9 @@ use crate::{DevicePoint, Element, HandleError, Layout, Role, Tree, reading};
 /// The elements of one screen.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Elements {
+    /// The listed ones, then the wrappers that only a finger finds.
     elements: Vec<Element>,
+    listed: usize,
     /// The handles that would name several elements here.
     ambiguous: Vec<String>,
 }
@@ -29,13 +31,14 @@ impl Elements {
 
     fn of(screen: &reading::Screen, order: &[usize]) -> Self {
         let handles = screen.handles();
-        Self { elements: screen.elements(order, handles.by_node), ambiguous: handles.ambiguous }
+        let elements = screen.elements(order, handles.by_node);
+        Self { elements, listed: order.len(), ambiguous: handles.ambiguous }
     }
 
     /// The element that a handle from this or an earlier look at the screen names.
     pub fn by_handle(&self, handle: &str) -> Result<&Element, HandleError> {
         let handle = handle.trim().to_ascii_lowercase();
-        self.iter().find(|element| element.handle == handle).ok_or_else(|| {
+        self.elements.iter().find(|element| element.handle == handle).ok_or_else(|| {
             let of_a_twin = reading::is_twin_handle(&handle) && !self.ambiguous.is_empty();
             if of_a_twin || self.ambiguous.contains(&handle) {
                 HandleError::Ambiguous
@@ -47,7 +50,8 @@ impl Elements {
 
     /// What a finger at `point` would hit: the topmost control, else the topmost labelled element.
     /// Where the control is a whole page or panel, a label on it under the finger says more, and
-    /// is given instead. `None` on the keyboard.
+    /// is given instead. `None` on the keyboard. The answer may be a wrapper that is not listed,
+    /// with the labels of what is in it.
     pub fn at(&self, point: DevicePoint) -> Option<&Element> {
         let pile = self.pile_at(point);
         if pile.first()?.place.surface.layout.keyboard_hides(point) {
@@ -80,8 +84,11 @@ impl Elements {
     }
 
     fn pile_at(&self, point: DevicePoint) -> Vec<&Element> {
-        let mut pile: Vec<_> =
-            self.iter().filter(|one| one.place.shown && one.bounds.contains(point)).collect();
+        let mut pile: Vec<_> = self
+            .elements
+            .iter()
+            .filter(|one| one.place.reachable && one.bounds.contains(point))
+            .collect();
         pile.sort_by_key(|element| Reverse(element.place.height));
         pile
     }
@@ -91,6 +98,6 @@ impl Deref for Elements {
     type Target = [Element];
 
     fn deref(&self) -> &[Element] {
-        &self.elements
+        &self.elements[..self.listed]
     }
 }

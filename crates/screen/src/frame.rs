@@ -1,6 +1,6 @@
 //! One picture of the screen.
 
-use std::{fmt, hash::Hasher, io::Cursor};
+use std::{fmt, io::Cursor};
 
 use fast_image_resize::{
     FilterType, ResizeAlg, ResizeOptions, Resizer,
@@ -8,7 +8,7 @@ use fast_image_resize::{
     pixels::U8x4,
 };
 use image::{ImageEncoder, codecs::png};
-use twox_hash::XxHash3_64;
+use xxhash_rust::xxh3::Xxh3;
 
 use crate::{Changes, Error, ErrorKind, PictureRect, PictureSize, Result};
 
@@ -148,10 +148,9 @@ impl Frame {
 
     /// A hash of the picture's size and of every pixel `within`, the same on every machine.
     pub fn fingerprint(&self, within: PictureRect) -> u64 {
-        let mut hasher =
-            XxHash3_64::with_seed((self.size.width as u64) << 32 | self.size.height as u64);
-        self.rows(within).for_each(|row| hasher.write(row));
-        hasher.finish()
+        let mut hasher = Xxh3::with_seed((self.size.width as u64) << 32 | self.size.height as u64);
+        self.rows(within).for_each(|row| hasher.update(row));
+        hasher.digest()
     }
 
     /// Where it differs from `earlier`, looking only `within`. Against another size, everywhere.

@@ -42,6 +42,8 @@ pub struct Node {
     pub long_clickable: Option<bool>,
     /// Whether it responds.
     pub enabled: Option<bool>,
+    /// Whether keys can go to it.
+    pub focusable: Option<bool>,
     /// Whether keys go to it.
     pub focused: Option<bool>,
     /// Whether it can be on or off.
@@ -78,6 +80,7 @@ impl Node {
                 "clickable" => node.clickable = Some(flag()),
                 "long-clickable" => node.long_clickable = Some(flag()),
                 "enabled" => node.enabled = Some(flag()),
+                "focusable" => node.focusable = Some(flag()),
                 "focused" => node.focused = Some(flag()),
                 "checkable" => node.checkable = Some(flag()),
                 "checked" => node.checked = Some(flag()),

@@ -25,7 +25,9 @@ pub(crate) struct Place {
     pub height: usize,
     /// Whether a person can see it.
     pub shown: bool,
-    /// Whether it takes touches but is too large to be one thing, like a whole clickable page.
+    /// Whether it counts as being under a finger: a part of a row does not, the row does.
+    pub reachable: bool,
+    /// Whether it is too large to be one thing, like a whole clickable page.
     pub container: bool,
     pub surface: Arc<Surface>,
 }

@@ -36,27 +36,41 @@ impl Tree {
     /// The deepest nesting that is accepted.
     pub const MAX_DEPTH: usize = 1_000;
 
-    /// Reads a dump, ignoring text around it. One that failed or is cut off is an error.
+    /// Reads a dump, ignoring text around it. One that failed or is cut off is an error. Where
+    /// several were saved one after another, the last is the screen: the others' nodes are kept,
+    /// as not displayed.
     pub fn parse(dump: &[u8]) -> Result<Self> {
         within_limit(dump.len(), Self::MAX_BYTES, "bytes")?;
         let text = String::from_utf8_lossy(dump);
-        let mut reader = Reader::from_str(document(&text)?);
         let mut tree = Self { nodes: Vec::new(), rotation: None };
+        let mut rest = tree.read(next_document(&text)?.ok_or_else(|| no_tree(&text))?)?;
+        let mut superseded = 0;
+        while let Some(document) = next_document(rest)? {
+            superseded = tree.nodes.len();
+            rest = tree.read(document)?;
+        }
+        tree.nodes[..superseded].iter_mut().for_each(|node| node.displayed = Some(false));
+        Ok(tree)
+    }
+
+    /// Adds the nodes of the root tag that `document` starts with, and returns what follows it.
+    fn read<'a>(&mut self, document: &'a str) -> Result<&'a str> {
+        let mut reader = Reader::from_str(document);
         let mut open: Vec<Scope> = Vec::new();
         loop {
             let scope = open.last().copied().unwrap_or_default();
             match reader.read_event().map_err(damaged)? {
-                Event::Start(tag) => open.push(tree.add(&tag, scope)?),
-                Event::Empty(tag) => drop(tree.add(&tag, scope)?),
+                Event::Start(tag) => open.push(self.add(&tag, scope)?),
+                Event::Empty(tag) => drop(self.add(&tag, scope)?),
                 Event::End(_) => drop(open.pop()),
                 Event::Eof => return Err(bad_tree("The UI dump is cut off before its end.")),
                 _ => {}
             }
-            if open.is_empty() {
-                return Ok(tree);
-            }
             within_limit(open.len(), Self::MAX_DEPTH, "levels")?;
-            within_limit(tree.nodes.len(), Self::MAX_NODES, "nodes")?;
+            within_limit(self.nodes.len(), Self::MAX_NODES, "nodes")?;
+            if open.is_empty() {
+                return Ok(document.get(reader.buffer_position() as usize..).unwrap_or_default());
+            }
         }
     }
 
@@ -72,7 +86,12 @@ impl Tree {
 
     /// How far its windows reach: a stand-in for the screen's size when there is only the dump.
     pub fn extent(&self) -> DeviceSize {
-        let windows = self.nodes.iter().filter(|node| node.parent.is_none());
+        // Up to Android 13 a root is cut to the app's area, while its children reach the edge.
+        let is_root = |index: usize| self.nodes[index].parent.is_none();
+        let windows = self
+            .nodes
+            .iter()
+            .filter(|node| node.displayed != Some(false) && node.parent.is_none_or(is_root));
         windows.fold(DeviceSize::zero(), |size, node| size.max(node.bounds.max.to_vector().into()))
     }
 
@@ -94,7 +113,7 @@ impl Tree {
             }
             "hierarchy" => {
                 let rotation = attribute("rotation").parse().ok().filter(|turns| *turns < 4);
-                self.rotation = self.rotation.or(rotation);
+                self.rotation = rotation.or(self.rotation);
             }
             _ => {
                 let mut node = Node::read(tag).map_err(damaged)?;
@@ -109,22 +128,27 @@ impl Tree {
     }
 }
 
-/// The text from the root tag on.
-fn document(text: &str) -> Result<&str> {
+/// The text from the next root tag on.
+fn next_document(text: &str) -> Result<Option<&str>> {
     let is_root = |rest: &str| rest.starts_with("<hierarchy") || rest.starts_with("<displays");
     let start = text.match_indices('<').map(|(at, _)| at).find(|at| is_root(&text[*at..]));
-    let before = &text[..start.unwrap_or(text.len())];
-    let mut lines = before.lines().map(|line| line.trim_start_matches('\u{feff}').trim());
-    // A failed dump leaves the previous screen's file in place, so a tree after this is stale.
-    if let Some(line) = lines.clone().find(|line| line.starts_with("ERROR:")) {
-        return Err(bad_tree(format!("The UI dump failed with \"{}\".", quoted(line))));
+    // A failed dump leaves the previous screen's file in place, so a tree beside this is stale.
+    match lines(&text[..start.unwrap_or(text.len())]).find(|line| line.starts_with("ERROR:")) {
+        Some(line) => Err(bad_tree(format!("The UI dump failed with \"{}\".", quoted(line)))),
+        None => Ok(start.map(|start| &text[start..])),
     }
-    match (start, lines.find(|line| !line.is_empty())) {
-        (Some(start), _) => Ok(&text[start..]),
-        (None, Some(line)) => {
-            Err(bad_tree(format!("The UI dump holds no tree; it starts \"{}\".", quoted(line))))
+}
+
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.trim_start_matches('\u{feff}').lines().map(str::trim).filter(|line| !line.is_empty())
+}
+
+fn no_tree(text: &str) -> Error {
+    match lines(text).next() {
+        Some(line) => {
+            bad_tree(format!("The UI dump holds no tree; it starts \"{}\".", quoted(line)))
         }
-        (None, None) => Err(bad_tree("The UI dump is empty.")),
+        None => bad_tree("The UI dump is empty."),
     }
 }
 

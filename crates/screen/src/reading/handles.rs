@@ -9,7 +9,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use twox_hash::XxHash3_64;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{Item, Screen, roles::role_of_class, words};
 use crate::{DeviceRect, Role};
@@ -164,7 +164,7 @@ impl Screen<'_> {
 }
 
 fn mix(hash: u64, text: &str) -> u64 {
-    XxHash3_64::oneshot_with_seed(hash, text.as_bytes())
+    xxh3_64_with_seed(text.as_bytes(), hash)
 }
 
 fn mix_lasting(hash: u64, label: &str) -> u64 {
@@ -172,7 +172,8 @@ fn mix_lasting(hash: u64, label: &str) -> u64 {
 }
 
 fn mix_number(hash: u64, number: u64) -> u64 {
-    XxHash3_64::oneshot_with_seed(hash, &number.to_le_bytes())
+    // Side by side: as a seed and an input, the two would be combined by a plain XOR.
+    xxh3_64_with_seed([hash.to_le_bytes(), number.to_le_bytes()].as_flattened(), 0)
 }
 
 fn mix_bounds(hash: u64, bounds: DeviceRect) -> u64 {

@@ -1,10 +1,7 @@
 //! Gives each control the words inside it, and decides which nodes are worth listing.
 
 use super::{Screen, words};
-use crate::{Role, layout::area};
-
-/// A control is only a wrapper when the controls in it take this many hundredths of it.
-const FILLED_PERCENT: i64 = 95;
+use crate::Role;
 
 impl Screen<'_> {
     pub(super) fn gather_labels(&mut self) {
@@ -31,36 +28,12 @@ impl Screen<'_> {
                     words::append(&mut before[owner].label, &item.words);
                 }
             } else {
+                if let Some(speaker) = speaker.map(|speaker| &mut before[speaker]) {
+                    speaker.listed &= !(speaker.is_plain_label() && speaker.words == item.words);
+                }
                 item.listed = item.role.is_control()
                     || item.role == Role::List
                         && (item.node.scrollable == Some(true) || !item.words.is_empty());
-            }
-        }
-    }
-
-    /// Drops controls that no finger can reach because the controls inside them fill them.
-    pub(super) fn drop_wrappers(&mut self) {
-        // For each control, the area of the controls in it, and the one that fills it alone.
-        let mut filled = vec![(0, None); self.items.len()];
-        let is_filled = |part: i64, whole| part * 100 >= area(whole) * FILLED_PERCENT;
-        for (index, item) in self.items.iter().enumerate() {
-            if let Some(owner) = item.owner.filter(|_| item.listed && item.role.is_control()) {
-                filled[owner].0 += area(item.bounds);
-                if is_filled(area(item.bounds), self.items[owner].bounds) {
-                    filled[owner].1 = Some(index);
-                }
-            }
-        }
-        for (index, (inside, heir)) in filled.into_iter().enumerate() {
-            let item = &mut self.items[index];
-            if item.role != Role::Button || !is_filled(inside, item.bounds) {
-                continue;
-            }
-            item.listed &= heir.is_none() && !item.label.is_empty();
-            if let Some(heir) = heir {
-                let mut label = std::mem::replace(&mut item.label, item.words.clone());
-                words::append(&mut label, &self.items[heir].label);
-                self.items[heir].label = label;
             }
         }
     }

@@ -9,6 +9,7 @@ mod order;
 mod roles;
 mod sight;
 mod words;
+mod wrappers;
 
 use std::sync::Arc;
 
@@ -53,6 +54,11 @@ impl Item<'_> {
         !self.bounds.is_empty()
     }
 
+    /// Whether a finger on it stops there: a listed control, or a wrapper with something to say.
+    fn takes_touch(&self) -> bool {
+        self.role.is_control() && self.shown() && (self.listed || !self.label.is_empty())
+    }
+
     /// Whether it is words or a described picture, and takes no touch.
     fn is_plain_label(&self) -> bool {
         matches!(self.role, Role::Text | Role::Image) && !self.words.is_empty()
@@ -80,14 +86,16 @@ impl<'a> Screen<'a> {
         screen.gather_labels();
         screen.drop_wrappers();
         screen.borrow_labels();
+        screen.label_wrappers();
         screen
     }
 
-    /// The elements for the nodes at `order`.
+    /// The elements for the nodes at `order`, then for the wrappers that it leaves out but that a
+    /// finger can still hit.
     pub fn elements(&self, order: &[usize], mut handles: Vec<String>) -> Vec<Element> {
         let heights = self.heights();
         let controls = self.items.iter().zip(&heights);
-        let controls = controls.filter(|(item, _)| item.listed && item.role.is_control());
+        let controls = controls.filter(|(item, _)| item.takes_touch());
         let controls = controls.map(|(item, height)| (*height, item.bounds)).collect();
         let surface = Arc::new(Surface { controls, layout: self.layout });
 
@@ -96,7 +104,9 @@ impl<'a> Screen<'a> {
         for (position, index) in order.iter().enumerate() {
             nearest[*index] = Some(position);
         }
+        let mut wrappers = Vec::new();
         for (index, item) in self.items.iter().enumerate() {
+            wrappers.extend((nearest[index].is_none() && item.takes_touch()).then_some(index));
             nearest[index] = nearest[index].or(item.node.parent.and_then(|parent| nearest[parent]));
         }
 
@@ -130,12 +140,13 @@ impl<'a> Screen<'a> {
                 place: Place {
                     height: heights[index],
                     shown: item.shown(),
+                    reachable: item.listed || item.takes_touch(),
                     container: item.container,
                     surface: surface.clone(),
                 },
             }
         };
-        order.iter().map(element).collect()
+        order.iter().chain(&wrappers).map(element).collect()
     }
 
     fn is_covered(&self, bounds: DeviceRect) -> bool {

@@ -1,12 +1,10 @@
 //! Finds the text that belongs to a control without being inside it.
 
-use super::{Item, Screen};
+use super::{Item, Screen, words};
 use crate::{DeviceRect, Role};
 
 /// How many texts on each side of a control, in the tree's order, are considered.
 const REACH: usize = 4;
-/// Many controls may borrow one text, so each takes only this much of it.
-const MAX_BORROWED_CHARS: usize = 300;
 
 /// A text that a control stands next to.
 #[derive(Clone, Copy)]
@@ -34,7 +32,7 @@ impl Screen<'_> {
             // A button's neighbour names it only when drawn on it: an icon is not its row's title.
             let names_it = item.role != Role::Button || item.bounds.contains_box(&text.bounds);
             if item.label.is_empty() && names_it {
-                self.items[index].label = text.words.chars().take(MAX_BORROWED_CHARS).collect();
+                self.items[index].label = words::excerpt(&text.words);
             }
             self.items[index].neighbour = Some(neighbour);
         }

@@ -1,7 +1,7 @@
 //! The order in which a person reads a screen, and the order in which it is piled up.
 
 use super::Screen;
-use crate::DeviceRect;
+use crate::{DeviceRect, Role};
 
 impl Screen<'_> {
     /// The listed nodes from top to bottom, and from left to right within a line.
@@ -31,13 +31,11 @@ impl Screen<'_> {
             }
         }
         // Where the tree gives no drawing order, its own order stands in. But that is an order for
-        // reading aloud, and puts the backdrop of a dialog after the dialog.
+        // reading aloud, and may put the backdrop of a dialog or a dock after what stands on it.
         let is_backdrop = |index: usize| {
             let item = &self.items[index];
-            item.container
-                && item.role.is_control()
-                && item.role != crate::Role::Field
-                && sizes[index] == 1
+            let is_band = item.label.is_empty() && item.bounds.width() >= self.layout.size.width;
+            item.role == Role::Button && sizes[index] == 1 && (item.container || is_band)
         };
         let mut siblings: Vec<_> = (0..count).collect();
         siblings.sort_by_key(|&at| (nodes(at).parent, nodes(at).drawing_order, !is_backdrop(at)));

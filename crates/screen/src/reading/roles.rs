@@ -23,19 +23,25 @@ impl Screen<'_> {
                 _ => parent.owner,
             });
             let in_row = owner.is_some_and(|owner| !self.items[owner].container);
-            // The open tab stops being clickable, and an adapter's list takes taps for its rows.
-            let is_open_tab = node.selected == Some(true)
-                && node.parent.is_some_and(|parent| has_clickable_child[parent]);
-            let is_adapter_row = parent.is_some_and(|parent| {
-                parent.node.clickable == Some(true) && is_adapter(parent.node)
-            });
+            // The open tab stops being clickable.
+            let among_clickables = node.parent.is_some_and(|parent| has_clickable_child[parent]);
+            let is_open_tab = node.selected == Some(true) && among_clickables;
+            // On older Android a menu takes the taps for its rows. A web page's lists have the same
+            // class, but take no focus.
+            let is_adapter_row = !among_clickables
+                && parent.is_some_and(|parent| {
+                    is_adapter(parent.node) && parent.node.focusable == Some(true)
+                });
+            // A web page's drop-down is a list with a text of its own.
+            let is_drop_down =
+                is_adapter(node) && node.clickable == Some(true) && node.text.is_some();
             let takes_touch = node.clickable == Some(true)
                 || node.long_clickable == Some(true)
                 || is_adapter_row
                 || is_open_tab && !in_row;
             let role = match role_of_class(node) {
                 Some(role @ (Role::Field | Role::Slider)) => role,
-                _ if is_list(node) => Role::List,
+                _ if is_list(node) && !is_drop_down => Role::List,
                 Some(role) if takes_touch || !in_row => role,
                 None if takes_touch => Role::Button,
                 _ if node.class_name().contains("Image") => Role::Image,

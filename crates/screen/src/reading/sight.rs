@@ -10,16 +10,21 @@ impl Screen<'_> {
     pub(super) fn find_what_shows(&mut self) {
         // What each node's children are cut to. Other parents do not always clip.
         let mut viewports: Vec<DeviceRect> = Vec::with_capacity(self.items.len());
+        let mut window = DeviceRect::zero();
         for index in 0..self.items.len() {
             let node = self.items[index].node;
+            if node.parent.is_none() {
+                window = node.bounds;
+            }
             let viewport = match node.parent {
                 Some(parent) => viewports[parent],
                 None if self.adopt_system_window(node) => DeviceRect::zero(),
                 None => self.layout.screen(),
             };
             let bounds = node.bounds.intersection(&viewport).unwrap_or_default();
-            viewports.push(if is_list(node) && !node.bounds.is_empty() {
-                bounds
+            let clips = is_list(node) && !node.bounds.is_empty();
+            viewports.push(if clips {
+                viewport_of(node, window).intersection_unchecked(&viewport)
             } else {
                 viewport
             });
@@ -57,4 +62,12 @@ impl Screen<'_> {
         slot.get_or_insert(bounds);
         true
     }
+}
+
+/// Up to Android 13, a window and a list that ends with it are reported short by the size of the
+/// bars, while the rows in that last strip are there to be seen.
+fn viewport_of(list: &Node, window: DeviceRect) -> DeviceRect {
+    let end = |edge: i32, window_edge: i32| if edge == window_edge { i32::MAX } else { edge };
+    let DeviceRect { min, max } = list.bounds;
+    DeviceRect::new(min, (end(max.x, window.max.x), end(max.y, window.max.y)).into())
 }

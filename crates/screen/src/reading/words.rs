@@ -5,8 +5,8 @@ use crate::{Node, Role};
 
 /// What joins the parts of a label.
 pub(super) const JOINER: &str = " | ";
-/// A label is searched for a repeat only while it is this short, which keeps gathering linear.
-const MAX_SEARCHED_BYTES: usize = 400;
+/// The most of a label that is searched or copied for another node, which keeps the work linear.
+const MAX_SHARED_BYTES: usize = 400;
 
 const SWITCH_STATES: [&str; 6] = ["on", "off", "开启", "关闭", "已开启", "已关闭"];
 const OTHER_STATES: [&str; 6] =
@@ -21,7 +21,7 @@ const CHINESE_AGES: [&str; 7] = ["秒前", "分钟前", "小时前", "天前", "
 pub(super) fn own(node: &Node, role: Role) -> String {
     let text = if role == Role::Field { &node.hint } else { &node.text };
     let text = tidy(text.as_deref().unwrap_or_default());
-    // Before Android 11 a switch's text ends with its state, in capitals.
+    // On older Android a switch's text is its state, or ends with it in capitals.
     let mut label = match role_of_class(node) {
         Some(Role::Switch) if is_any(&text, &SWITCH_STATES) => String::new(),
         Some(Role::Switch) => text.trim_end_matches(" ON").trim_end_matches(" OFF").to_owned(),
@@ -31,7 +31,12 @@ pub(super) fn own(node: &Node, role: Role) -> String {
     for line in node.content_desc.iter().flat_map(|description| description.lines()) {
         append(&mut label, &tidy(line));
     }
-    if role == Role::Slider && is_reading(&label) { String::new() } else { label }
+    let is_no_name = match role {
+        Role::Slider => is_reading(&label),
+        Role::Text => matches!(&*label, "•" | "·" | "|"),
+        _ => false,
+    };
+    if is_no_name { String::new() } else { label }
 }
 
 /// What a field holds or a slider reads.
@@ -57,20 +62,23 @@ pub(super) fn append(label: &mut String, part: &str) {
     if part.is_empty() || says(label, part) {
         return;
     }
-    if says(part, label) {
-        label.clear();
-    }
+
     if !label.is_empty() {
         label.push_str(JOINER);
     }
     label.push_str(part);
 }
 
+/// The start of a label, for the many nodes that may each take a copy of it.
+pub(super) fn excerpt(label: &str) -> String {
+    label[..label.floor_char_boundary(MAX_SHARED_BYTES)].to_owned()
+}
+
 /// Whether `label` holds `part` as whole words. A number is never a repeat of part of another.
-pub(super) fn says(label: &str, part: &str) -> bool {
+fn says(label: &str, part: &str) -> bool {
     let is_word = |next: Option<char>| next.is_some_and(char::is_alphanumeric);
     label.eq_ignore_ascii_case(part)
-        || label.len() <= MAX_SEARCHED_BYTES
+        || label.len() <= MAX_SHARED_BYTES
             && part.chars().any(char::is_alphabetic)
             && label.match_indices(part).any(|(at, _)| {
                 !is_word(label[..at].chars().next_back())
