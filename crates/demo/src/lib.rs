@@ -1,1 +1,29 @@
 //! The demo phone and its planner.
+//!
+//! The phone is a small Android that speaks ADB, runs shell lines, draws frames and serves UI
+//! trees, with the quirks of real ones, so no other crate knows that it is there. [`connect`] or
+//! [`serve`] plugs a [`Phone`] in; tests read and change it meanwhile.
+
+mod adbd;
+mod apps;
+mod camera;
+mod commands;
+mod config;
+mod files;
+mod keys;
+mod names;
+mod phone;
+
+mod shell;
+mod state;
+mod timeline;
+mod touch;
+mod ui;
+
+pub use adbd::{connect, serve};
+pub use apps::{Note, Order, Shop};
+pub use config::{Config, Delays, Faults, LateSpinner, Protected, When};
+pub use names::{App, Dialog, Field, Screen, Toggle};
+pub use phone::{InputEvent, Phone, RestoreError, ShellLine};
+pub use state::State;
+pub use touch::Input;

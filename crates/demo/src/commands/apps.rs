@@ -1,0 +1,147 @@
+//! `pm` and `am`.
+
+use super::{Call, system::unknown};
+use crate::{App, Field, Screen};
+
+/// Installed, but with nothing to launch.
+const SYSTEM_PACKAGES: [&str; 4] =
+    ["android", "com.android.systemui", "com.android.shell", "com.android.inputmethod.latin"];
+const WITH_VALUE: [&str; 8] = ["-a", "-c", "-d", "-f", "-n", "-p", "-t", "--user"];
+const VIEW: &str = "android.intent.action.VIEW";
+
+fn by_package(package: &str) -> Option<App> {
+    App::ALL.into_iter().find(|app| app.package() == package)
+}
+
+fn component(app: App) -> String {
+    format!("{}/{}", app.package(), app.first_screen().activity())
+}
+
+/// The apps that answer the intent in the arguments, after the subcommand.
+fn resolve(call: Call) -> Vec<App> {
+    let operands = call.operands(&WITH_VALUE);
+    let target = call.value("-n").or(call.value("-p")).or(operands.get(1).copied());
+    let is_target = |app: &App| {
+        let long = component(*app).replace("/.", &format!("/{}.", app.package()));
+        target.is_none_or(|target| [app.package(), &component(*app), &long].contains(&target))
+    };
+    let is_web = |url: &str| url.starts_with("http://") || url.starts_with("https://");
+    let candidates = match (call.value("-a"), call.value("-c")) {
+        _ if call.has("-n") => &App::ALL[..],
+        (Some(VIEW), _) if call.value("-d").is_some_and(is_web) => &[App::Browser],
+        (Some("android.settings.SETTINGS"), _) => &[App::Settings],
+        (_, Some("android.intent.category.HOME")) => &[App::Launcher],
+        (None | Some("android.intent.action.MAIN"), _) => &App::LAUNCHABLE,
+        _ => &[],
+    };
+    candidates.iter().copied().filter(is_target).collect()
+}
+
+pub(super) fn pm(call: Call) -> u8 {
+    let describe = |app: &App| {
+        let preamble =
+            "priority=0 preferredOrder=0 match=0x108000 specificIndex=-1 isDefault=true\n";
+        format!("{}{}", if call.has("--components") { "" } else { preamble }, component(*app))
+    };
+    match call.operands(&WITH_VALUE)[..] {
+        ["list", "packages", ref filter @ ..] => {
+            let all = App::ALL.iter().map(|app| app.package()).chain(SYSTEM_PACKAGES);
+            let wanted = |package: &&str| {
+                let system = package.contains("android");
+                package.contains(filter.first().unwrap_or(&""))
+                    && !call.has(if system { "-3" } else { "-s" })
+            };
+            call.say_all(all.filter(wanted).map(|package| format!("package:{package}")))
+        }
+        ["list", "users"] => call.say("Users:\n\tUserInfo{0:Owner:c13} running"),
+        ["query-activities", ..] => match &resolve(call)[..] {
+            [] => call.say("No activities found"),
+            apps if call.has("--components") => call.say_all(apps.iter().map(describe)),
+            apps => {
+                call.say(format!("{} activities found:", apps.len()));
+                call.say_all(apps.iter().enumerate().map(|(index, app)| {
+                    format!("  Activity #{index}:\n    {}", describe(app).replace('\n', "\n    "))
+                }))
+            }
+        },
+        ["resolve-activity", ..] => {
+            call.say(resolve(call).first().map_or("No activity found".into(), describe))
+        }
+        ["path", package] => by_package(package)
+            .map_or(1, |_| call.say(format!("package:/data/app/{package}-1/base.apk"))),
+        ["clear", package] => by_package(package).map_or_else(
+            || call.complain(1, "Failed"),
+            |app| {
+                call.machine.phone().react(call.machine.now(), |state| state.clear(app));
+                call.say("Success")
+            },
+        ),
+        _ => unknown(call),
+    }
+}
+
+pub(super) fn am(call: Call) -> u8 {
+    match call.operands(&WITH_VALUE)[..] {
+        ["start" | "start-activity", ..] => start(call),
+        ["force-stop", package] => {
+            if let Some(app) = by_package(package) {
+                call.machine.phone().react(call.machine.now(), |state| state.stop(app));
+            }
+            0
+        }
+        ["get-current-user"] => call.say("0"),
+        // It says so whether or not anything was listening.
+        ["broadcast", ..] => {
+            call.say(format!("Broadcasting: {}\nBroadcast completed: result=0", intent(call)))
+        }
+        _ => unknown(call),
+    }
+}
+
+fn intent(call: Call) -> String {
+    let names = [
+        ("-a", "act=", ""),
+        ("-c", "cat=[", "]"),
+        ("-d", "dat=", ""),
+        ("-f", "flg=", ""),
+        ("-n", "cmp=", ""),
+    ];
+    let parts = names
+        .iter()
+        .filter_map(|(option, open, close)| Some(format!("{open}{}{close} ", call.value(option)?)));
+    format!("Intent {{ {}}}", parts.collect::<String>())
+}
+
+fn start(call: Call) -> u8 {
+    call.say(format!("Starting: {}", intent(call)));
+    let notices = if call.has("-W") { &call.io.stdout } else { &call.io.stderr };
+    let [app] = resolve(call)[..] else {
+        notices.line(match call.value("-n") {
+            Some(name) => format!("Error type 3\nError: Activity class {{{name}}} does not exist."),
+            None => format!("Error: Activity not started, unable to resolve {}", intent(call)),
+        });
+        return (call.api() >= 35).into();
+    };
+    let url = call.value("-d").filter(|_| app == App::Browser);
+    let running = call.machine.phone().state.running().contains(&app);
+    if running && url.is_none() {
+        notices
+            .line("Warning: Activity not started, its current task has been brought to the front");
+    }
+    call.machine.phone().react(call.machine.now(), |state| {
+        state.launch(app);
+        if let Some(url) = url {
+            state.fields.insert(Field::Address, url.into());
+            state.browse();
+        }
+    });
+    if call.has("-W") {
+        let screen: Screen = call.machine.phone().screen();
+        call.say(format!(
+            "Status: ok\nActivity: {}/{}\nComplete",
+            app.package(),
+            screen.activity()
+        ));
+    }
+    0
+}

@@ -1,0 +1,104 @@
+//! The programs on the phone, with the output and the quirks of each API level.
+
+mod apps;
+mod dumpsys;
+mod input;
+mod screencap;
+mod system;
+mod toybox;
+mod uiautomator;
+mod windows;
+
+use crate::shell::{self, Io, Machine};
+pub(crate) use system::{MODEL, SERIAL};
+
+/// One run of a program.
+#[derive(Clone, Copy)]
+pub(crate) struct Call<'a> {
+    pub machine: &'a Machine,
+    pub io: &'a Io,
+    pub name: &'a str,
+    pub args: &'a [&'a str],
+}
+
+impl<'a> Call<'a> {
+    /// Prints a line and succeeds.
+    fn say(&self, text: impl Into<String>) -> u8 {
+        self.io.stdout.line(text);
+        0
+    }
+
+    fn say_all(&self, lines: impl IntoIterator<Item = impl Into<String>>) -> u8 {
+        self.io.stdout.print(lines.into_iter().map(|line| line.into() + "\n").collect::<String>());
+        0
+    }
+
+    /// Prints a line on stderr and gives `code`, which on Android is often 0.
+    fn complain(&self, code: u8, text: impl Into<String>) -> u8 {
+        self.io.stderr.line(text);
+        code
+    }
+
+    fn api(&self) -> u32 {
+        self.machine.phone().config.api
+    }
+
+    fn has(&self, option: &str) -> bool {
+        self.args.contains(&option)
+    }
+
+    /// The argument after `option`.
+    fn value(&self, option: &str) -> Option<&'a str> {
+        self.args.iter().skip_while(|arg| **arg != option).nth(1).copied()
+    }
+
+    /// The arguments that are neither options nor the values of those in `with_value`.
+    fn operands(&self, with_value: &[&str]) -> Vec<&'a str> {
+        let mut operands = Vec::new();
+        let mut args = self.args.iter().copied();
+        while let Some(arg) = args.next() {
+            if with_value.contains(&arg) {
+                args.next();
+            } else if !arg.starts_with('-') {
+                operands.push(arg);
+            }
+        }
+        operands
+    }
+
+    /// Whether a one-letter option is given, alone or with others.
+    fn flag(&self, letter: char) -> bool {
+        self.args.iter().any(|arg| arg.starts_with('-') && arg.contains(letter))
+    }
+}
+
+/// Runs a program and gives its exit code.
+pub(crate) async fn run(call: Call<'_>) -> u8 {
+    let config = call.machine.config();
+    match call.name.strip_prefix("/system/bin/").unwrap_or(call.name) {
+        "true" | ":" => 0,
+        "false" => 1,
+        "echo" => toybox::echo(call),
+        "cat" => toybox::cat(call).await,
+        "ls" => toybox::ls(call),
+        "rm" => toybox::rm(call),
+        "grep" => toybox::grep(call).await,
+        "head" => toybox::head(call).await,
+        "sleep" => toybox::sleep(call).await,
+        "gzip" if config.api >= 26 && !config.faults.no_gzip => toybox::gzip(call).await,
+        "getprop" => system::getprop(call),
+        "wm" => system::wm(call),
+        "settings" => system::settings(call),
+        "cmd" => system::cmd(call),
+        "pm" => apps::pm(call),
+        "am" => apps::am(call),
+        "dumpsys" => dumpsys::run(call),
+        "input" => input::run(call).await,
+        "screencap" => screencap::run(call).await,
+        "uiautomator" => uiautomator::run(call).await,
+        name => {
+            let why = if config.api >= 29 { "inaccessible or not found" } else { "not found" };
+            call.complain(127, format!("{}: {name}: {why}", shell::NAME))
+        }
+    }
+}
