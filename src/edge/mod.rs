@@ -1,0 +1,18 @@
+//! The browser, behind the traits that the engine is handed. WebUSB is in `crate::usb`.
+
+pub mod clock;
+pub mod demo;
+pub mod fetch;
+pub mod pictures;
+pub mod storage;
+pub mod tab;
+
+use wasm_bindgen::{JsCast, JsValue};
+
+/// What a thrown value says.
+fn message_of(thrown: &JsValue) -> String {
+    match thrown.dyn_ref::<js_sys::Error>() {
+        Some(error) => error.message().into(),
+        None => thrown.as_string().unwrap_or_else(|| "no reason was given".into()),
+    }
+}

@@ -1,0 +1,17 @@
+//! Tapwire's page.
+//!
+//! `edge` and `usb` put the browser behind the engine's traits, `state` holds what the page knows,
+//! and `view` draws it. Only [`rules`] is built for the host, where there is no browser.
+
+#[cfg(target_arch = "wasm32")]
+mod edge;
+pub mod rules;
+#[cfg(target_arch = "wasm32")]
+mod state;
+#[cfg(target_arch = "wasm32")]
+mod usb;
+#[cfg(target_arch = "wasm32")]
+mod view;
+
+#[cfg(target_arch = "wasm32")]
+pub use {edge::clock::BrowserRuntime, view::App};

@@ -1,0 +1,142 @@
+//! States in words.
+
+use std::time::Duration;
+
+use tapwire_action::Dialect;
+use tapwire_agent::{Outcome, StepResult};
+
+use super::{
+    account::{Account, Phase},
+    preferences::Unusable,
+    status::Status,
+};
+
+/// What stands in a model's place when the planner runs a task.
+pub const DEMO_PLANNER: &str = "demo planner, not a model";
+
+/// Tasks to try on the demo phone.
+pub const SUGGESTED_TASKS: [&str; 3] =
+    ["Open Settings and go to Wi-Fi", "Turn on Dark theme in Settings", "Open Notes"];
+
+/// Whether news is good or bad. The words always say so too.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Tone {
+    /// Neither.
+    Plain,
+    /// Not known yet.
+    Busy,
+    /// It worked.
+    Good,
+    /// It needs a look.
+    Warn,
+    /// It failed.
+    Bad,
+}
+
+impl Tone {
+    /// Its class in the style sheets.
+    pub fn class(self) -> &'static str {
+        match self {
+            Self::Plain => "plain",
+            Self::Busy => "busy",
+            Self::Good => "good",
+            Self::Warn => "warn",
+            Self::Bad => "bad",
+        }
+    }
+}
+
+/// The words beside a phone's name. `release` is its Android version, once that is known.
+pub fn connection(status: &Status, release: Option<String>) -> (Tone, String) {
+    match status {
+        Status::Connecting => (Tone::Busy, "Connecting".into()),
+        Status::WaitingForAllow => (Tone::Warn, "Not allowed yet".into()),
+        Status::Ready => (Tone::Good, format!("Android {}", release.unwrap_or_default())),
+        Status::Failed(_) => (Tone::Bad, "Not connected".into()),
+    }
+}
+
+/// The line under the task box.
+pub fn task_hint(queued: bool, on_demo: bool, model: Option<&str>) -> String {
+    match model {
+        _ if queued => "The task starts as soon as the phone is connected.".into(),
+        Some(model) => format!("Runs with {model}."),
+        None if on_demo => {
+            "No model is set, so the demo planner matches your words to labels on the screen."
+                .into()
+        }
+        None => "No model is set. Choose one in Model settings.".into(),
+    }
+}
+
+/// A step card's heading.
+pub fn step_title(account: &Account) -> &str {
+    account.action.as_deref().unwrap_or(match account.phase {
+        Phase::Looking => "Looking at the screen…",
+        Phase::Thinking | Phase::Retrying(_) | Phase::Acting => "Thinking…",
+        Phase::Finished(..) | Phase::CutShort => "No action",
+    })
+}
+
+/// What has come of a step so far.
+pub fn step_result(phase: &Phase) -> (Tone, String) {
+    match phase {
+        Phase::Looking => (Tone::Busy, "Waiting for it to settle".into()),
+        Phase::Thinking => (Tone::Busy, "Waiting for the reply".into()),
+        Phase::Retrying(cause) => (Tone::Warn, format!("Trying again: {cause}")),
+        Phase::Acting => (Tone::Busy, "Not finished yet".into()),
+        Phase::Finished(StepResult::Done, _) => (Tone::Good, "Carried out".into()),
+        Phase::Finished(StepResult::NotCarriedOut(why), _) => {
+            (Tone::Warn, format!("Not carried out: {why}."))
+        }
+        Phase::Finished(StepResult::Failed(problem), _) => {
+            (Tone::Bad, format!("Failed: {problem}"))
+        }
+        Phase::CutShort => (Tone::Plain, "Cut short".into()),
+    }
+}
+
+/// How a run ended: a title and the lines under it.
+pub fn outcome(outcome: Outcome) -> (Tone, &'static str, Vec<String>) {
+    let fixed = |line: &str| vec![line.to_owned()];
+    match outcome {
+        Outcome::Done { summary } => (Tone::Good, "Done", vec![summary]),
+        Outcome::NotDone { summary } => (Tone::Warn, "Not done", vec![summary]),
+        Outcome::Failed(problem) => {
+            (Tone::Bad, "Failed", vec![problem.message, problem.cure.into()])
+        }
+        Outcome::Stuck => (
+            Tone::Warn,
+            "Not done: stuck",
+            fixed("The same action was chosen on the same screen a third time."),
+        ),
+        Outcome::Stopped => (Tone::Plain, "Stopped", fixed("No further input goes to the phone.")),
+        Outcome::HandedOver { message } => (Tone::Warn, "Over to you", vec![message]),
+        Outcome::OutOfSteps => (
+            Tone::Warn,
+            "Not done: out of steps",
+            fixed("Split the task, or raise Max steps in Model settings."),
+        ),
+    }
+}
+
+/// A time, as precise as is worth reading.
+pub fn duration(time: Duration) -> String {
+    match time.as_millis() {
+        ms @ ..1000 => format!("{ms} ms"),
+        ms => format!("{}.{} s", ms / 1000, ms % 1000 / 100),
+    }
+}
+
+/// The automatic choice in the list of dialects.
+pub fn automatic_dialect(model: Option<&str>) -> String {
+    model.map_or("Automatic".into(), |model| format!("Automatic ({})", Dialect::for_model(model)))
+}
+
+/// Why the saved settings are not in use.
+pub fn unusable(why: Unusable) -> &'static str {
+    match why {
+        Unusable::Unreadable => "The saved settings cannot be read.",
+        Unusable::Newer => "The saved settings are from a newer Tapwire.",
+    }
+}

@@ -1,0 +1,181 @@
+//! One phone: its connection and its live screen.
+
+use std::{convert::Infallible, pin::pin, rc::Rc, time::Duration};
+
+use futures::{
+    FutureExt,
+    future::{LocalBoxFuture, RemoteHandle, Shared, select},
+};
+use leptos::prelude::*;
+use tapwire_action::Action;
+use tapwire_adb::{Connection, Runtime};
+use tapwire_driver::{Driver, MemoryStore, Problem, Shot, Store};
+use tapwire_model::Http;
+use tokio::sync::Mutex;
+
+use crate::{
+    edge::{demo::DemoWorker, storage::LocalStore, tab},
+    rules::status::Status,
+    usb::{self, UsbPhone},
+};
+
+/// The pause before a screen that failed is asked for again.
+const SCREEN_RETRY: Duration = Duration::from_secs(1);
+
+/// Where a phone is reached.
+#[derive(Clone)]
+pub enum Source {
+    Demo,
+    Usb(UsbPhone),
+}
+
+/// A phone while it is connected.
+#[derive(Clone)]
+pub struct Session {
+    pub driver: Driver,
+    /// The demo phone's stand-in for a model.
+    pub planner: Option<Rc<dyn Http>>,
+    /// Completes when the link is lost.
+    pub lost: Shared<LocalBoxFuture<'static, Problem>>,
+    /// Keeps a person's inputs in the order they were made.
+    hand: Rc<Mutex<()>>,
+}
+
+/// The place of one phone in the page.
+#[derive(Clone, Copy)]
+pub struct Phone {
+    /// `None` while the place is empty.
+    pub source: RwSignal<Option<Source>, LocalStorage>,
+    pub status: RwSignal<Status>,
+    pub session: RwSignal<Option<Session>, LocalStorage>,
+    /// The newest frame.
+    pub shot: RwSignal<Option<Shot>, LocalStorage>,
+    /// Why no frame is coming.
+    pub screen_problem: RwSignal<Option<Problem>>,
+    runtime: StoredValue<Rc<dyn Runtime>, LocalStorage>,
+    /// Dropping this ends the connection.
+    task: StoredValue<Option<RemoteHandle<()>>, LocalStorage>,
+}
+
+impl Phone {
+    /// An empty place.
+    pub fn new(runtime: Rc<dyn Runtime>) -> Self {
+        Self {
+            source: RwSignal::new_local(None),
+            status: RwSignal::new(Status::Connecting),
+            session: RwSignal::new_local(None),
+            shot: RwSignal::new_local(None),
+            screen_problem: RwSignal::new(None),
+            runtime: StoredValue::new_local(runtime),
+            task: StoredValue::new_local(None),
+        }
+    }
+
+    /// Whether this is the demo phone.
+    pub fn is_demo(self) -> bool {
+        matches!(*self.source.read(), Some(Source::Demo))
+    }
+
+    /// Whether the phone can be used now.
+    pub fn is_ready(self) -> bool {
+        self.session.read().is_some()
+    }
+
+    /// What to call the phone.
+    pub fn name(self) -> String {
+        match &*self.source.read() {
+            Some(Source::Usb(phone)) => phone.name(),
+            _ => "Demo phone".into(),
+        }
+    }
+
+    /// Lets go of the present phone and connects to `source`.
+    pub fn connect(self, source: Source) {
+        self.release(Status::Connecting);
+        self.source.set(Some(source.clone()));
+        let life = async move {
+            let Err(problem) = self.live(source).await;
+            self.end_session(Status::Failed(problem));
+        };
+        let (life, handle) = life.remote_handle();
+        self.task.set_value(Some(handle));
+        wasm_bindgen_futures::spawn_local(life);
+    }
+
+    /// Lets go of the phone, so that another program can have it.
+    pub fn disconnect(self) {
+        self.source.set(None);
+        self.release(Status::Connecting);
+    }
+
+    /// Carries out a person's own input.
+    pub async fn perform(self, action: Action) -> Result<(), Problem> {
+        let Some(session) = self.session.get_untracked() else { return Ok(()) };
+        let _turn = session.hand.lock().await;
+        session.driver.perform(&action).await
+    }
+
+    fn release(self, status: Status) {
+        self.task.set_value(None);
+        self.end_session(status);
+    }
+
+    fn end_session(self, status: Status) {
+        self.session.set(None);
+        self.shot.set(None);
+        self.screen_problem.set(None);
+        self.status.set(status);
+    }
+
+    /// Connects, and shows the screen until the link is lost.
+    async fn live(self, source: Source) -> Result<Infallible, Problem> {
+        let session = self.open(source).await?;
+        self.session.set(Some(session.clone()));
+        self.status.set(Status::Ready);
+        let mirror = pin!(self.mirror(&session.driver));
+        Err(select(session.lost.clone(), mirror).await.factor_first().0)
+    }
+
+    async fn open(self, source: Source) -> Result<Session, Problem> {
+        let runtime = self.runtime.get_value();
+        let on_waiting = || self.status.set(Status::WaitingForAllow);
+        let (connection, planner, store): (_, Option<Rc<dyn Http>>, Rc<dyn Store>) = match source {
+            Source::Usb(phone) => {
+                let connection = usb::connect(&phone, runtime.clone(), &on_waiting).await?;
+                (connection, None, Rc::new(LocalStore))
+            }
+            Source::Demo => {
+                let (worker, link) = DemoWorker::start().await?;
+                let opening = Connection::open(Rc::new(link), None, runtime.clone(), &on_waiting);
+                (opening.await?, Some(Rc::new(worker)), Rc::new(MemoryStore::default()))
+            }
+        };
+        self.status.set(Status::Connecting);
+        let lost = connection.closed().map(Problem::from).boxed_local().shared();
+        let driver = Driver::connect(Rc::new(connection), runtime, store).await?;
+        Ok(Session { driver, planner, lost, hand: Rc::default() })
+    }
+
+    /// Follows the screen, and spares the phone that work while nobody can see it. Never ends.
+    async fn mirror(self, driver: &Driver) -> Problem {
+        loop {
+            tab::shown().await;
+            select(pin!(self.follow(driver)), pin!(tab::hidden())).await;
+        }
+    }
+
+    /// Shows frames until one fails. Watching afresh yields a frame even if nothing has changed.
+    async fn follow(self, driver: &Driver) {
+        let mut live = driver.live();
+        let problem = loop {
+            match live.next().await {
+                Ok(shot) => self.shot.set(Some(shot)),
+                Err(problem) => break problem,
+            }
+            self.screen_problem.set(None);
+        };
+        drop(live);
+        self.screen_problem.set(Some(problem));
+        driver.runtime().sleep(SCREEN_RETRY).await;
+    }
+}

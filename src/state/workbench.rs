@@ -1,0 +1,170 @@
+//! A phone with its conversation, and the rules that join them.
+
+use std::rc::Rc;
+
+use leptos::prelude::*;
+use tapwire_action::Action;
+use tapwire_adb::Runtime;
+use tapwire_driver::Problem;
+use tapwire_model::{Client, Http, Profile};
+use wasm_bindgen_futures::spawn_local;
+
+use super::{
+    conversation::Conversation,
+    phone::{Phone, Session, Source},
+    settings::{Panel, Settings},
+};
+use crate::{
+    edge::fetch::{Fetch, proxy_url},
+    rules::{status::Status, wording::DEMO_PLANNER},
+    usb::{self, UsbPhone},
+};
+
+/// Everything about one phone. Views are handed one, so a page can hold several.
+#[derive(Clone, Copy)]
+pub struct Workbench {
+    pub phone: Phone,
+    pub conversation: Conversation,
+    pub settings: Settings,
+    /// A failure that leaves the phone as it was: of the chooser, or of a person's own input.
+    pub notice: RwSignal<Option<Problem>>,
+    /// The text in the task box.
+    pub draft: RwSignal<String>,
+    /// The draft was submitted, and starts once the phone is ready.
+    pub queued: RwSignal<bool>,
+}
+
+impl Workbench {
+    /// A workbench with no phone yet.
+    pub fn new(runtime: Rc<dyn Runtime>, settings: Settings) -> Self {
+        let bench = Self {
+            phone: Phone::new(runtime),
+            conversation: Conversation::new(),
+            settings,
+            notice: RwSignal::new(None),
+            draft: RwSignal::default(),
+            queued: RwSignal::new(false),
+        };
+        Effect::watch(
+            move || bench.phone.status.get(),
+            move |_, _, _| {
+                if bench.queued.get_untracked() {
+                    bench.submit();
+                }
+            },
+            false,
+        );
+        bench
+    }
+
+    /// Connects a phone that the browser already permits: now, and whenever one is plugged in.
+    pub fn adopt_permitted_phones(self) {
+        if usb::support().is_err() {
+            return;
+        }
+        usb::on_plug(move |phone| untrack(|| self.adopt(phone)));
+        spawn_local(async move {
+            let first = usb::permitted().await.into_iter().next();
+            if let Some(phone) = first.filter(|_| self.phone.source.read_untracked().is_none()) {
+                self.connect(Source::Usb(phone));
+            }
+        });
+    }
+
+    /// Opens the browser's chooser.
+    pub fn choose_phone(self) {
+        spawn_local(async move {
+            match usb::choose().await {
+                Ok(phone) => self.connect(Source::Usb(phone)),
+                Err(error) => self.notice.set(Some(error.into())),
+            }
+        });
+    }
+
+    /// Switches to `source`. A task meant for one phone never starts by itself on another.
+    pub fn connect(self, source: Source) {
+        self.conversation.stop();
+        self.queued.set(false);
+        self.notice.set(None);
+        self.phone.connect(source);
+    }
+
+    /// Connects again after a failure, through the chooser if that phone cannot be picked out.
+    pub fn retry(self) {
+        let Some(Source::Usb(phone)) = self.phone.source.get_untracked() else {
+            return self.connect(Source::Demo);
+        };
+        spawn_local(async move {
+            // After a replug it is a new device to the browser, with only its name in common.
+            let mut candidates = usb::permitted().await;
+            candidates.retain(|other| other.name() == phone.name());
+            match candidates.as_slice() {
+                [only] => self.connect(Source::Usb(only.clone())),
+                _ => self.choose_phone(),
+            }
+        });
+    }
+
+    /// Whether a person may use the phone: a run has it to itself.
+    pub fn is_free(self) -> bool {
+        self.phone.is_ready() && !self.conversation.is_running()
+    }
+
+    /// Sends a person's own input, unless a run is on.
+    pub fn touch(self, action: Action) {
+        if self.is_free() {
+            spawn_local(async move { self.notice.set(self.phone.perform(action).await.err()) });
+        }
+    }
+
+    /// Runs a suggested task, on the demo phone if there is no phone yet.
+    pub fn suggest(self, task: &str) {
+        if self.phone.source.read_untracked().is_none() {
+            self.connect(Source::Demo);
+        }
+        self.draft.set(task.into());
+        self.submit();
+    }
+
+    /// Starts the task in the box. Whenever it cannot start, it stays there.
+    pub fn submit(self) {
+        let task = self.draft.read_untracked().trim().to_owned();
+        self.queued.set(false);
+        if task.is_empty() || self.conversation.is_running() {
+            return;
+        }
+        let Some(session) = self.phone.session.get_untracked() else {
+            return self.queued.set(!matches!(self.phone.status.get(), Status::Failed(_)));
+        };
+        let Some((http, profile, settings)) = self.model_for(&session) else {
+            return self.settings.panel.set(Panel::ModelNeeded);
+        };
+        self.draft.set(String::new());
+        self.notice.set(None);
+        let client = Client::new(http, session.driver.runtime().clone(), profile);
+        self.conversation.start(task, &self.phone.name(), session, client, settings);
+    }
+
+    fn model_for(
+        self,
+        session: &Session,
+    ) -> Option<(Rc<dyn Http>, Profile, tapwire_agent::Settings)> {
+        self.settings.with(|chosen| match (&session.planner, chosen.model_name()) {
+            (Some(planner), None) => {
+                // The planner answers in the worker, so nothing goes to this address.
+                let profile = Profile::new("localhost".parse().ok()?, "", DEMO_PLANNER);
+                let settings = tapwire_agent::Settings { dialect: None, ..chosen.for_agent() };
+                Some((planner.clone(), Profile { stream: false, ..profile }, settings))
+            }
+            _ => Some((Rc::new(Fetch) as _, chosen.profile(proxy_url())?, chosen.for_agent())),
+        })
+    }
+
+    /// A phone that is plugged in displaces neither a run nor another real phone in use.
+    fn adopt(self, phone: UsbPhone) {
+        let busy = self.conversation.is_running() || !self.phone.is_demo();
+        if !(self.phone.is_ready() && busy) {
+            self.connect(Source::Usb(phone));
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! A message in a box.
+
+use leptos::prelude::*;
+use tapwire_driver::Problem;
+
+use super::icon::{self, Icon};
+use crate::rules::wording::Tone;
+
+/// A title, lines of plain text, and any buttons as children.
+#[component]
+pub fn Notice(
+    tone: Tone,
+    #[prop(into)] title: String,
+    #[prop(optional)] lines: Vec<String>,
+    #[prop(optional)] children: Option<Children>,
+) -> impl IntoView {
+    let (path, role) = match tone {
+        Tone::Good => (icon::CHECK, "status"),
+        Tone::Plain | Tone::Busy => (icon::INFO, "status"),
+        Tone::Warn | Tone::Bad => (icon::ALERT, "alert"),
+    };
+    view! {
+        <div class=format!("notice {}", tone.class()) role=role>
+            <Icon path />
+            <div>
+                <strong>{title}</strong>
+                {lines.into_iter().map(|line| view! { <p>{line}</p> }).collect_view()}
+                {children.map(|buttons| view! { <div class="buttons">{buttons()}</div> })}
+            </div>
+        </div>
+    }
+    .into_any()
+}
+
+/// A problem's cause and cure.
+#[component]
+pub fn ProblemNotice(
+    problem: Problem,
+    #[prop(default = Tone::Bad)] tone: Tone,
+    #[prop(optional)] children: Option<Children>,
+) -> impl IntoView {
+    Notice(NoticeProps { tone, title: problem.message, lines: vec![problem.cure.into()], children })
+}
