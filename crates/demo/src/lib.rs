@@ -13,7 +13,7 @@ mod files;
 mod keys;
 mod names;
 mod phone;
-
+pub mod planner;
 mod shell;
 mod state;
 mod timeline;
