@@ -23,6 +23,8 @@ pub struct Parsed {
     pub decision: Decision,
     /// The thinking and prose around the action, trimmed.
     pub thought: String,
+    /// The action as the model wrote it, to replay in later requests.
+    pub source: String,
 }
 
 /// Reads the one action of a reply, in device pixels. Nothing is repaired or guessed.
@@ -31,7 +33,7 @@ pub fn parse(dialect: Dialect, reply: &str, view: &View) -> Result<Parsed, Parse
         return Err(ErrorKind::Limit
             .because(format!("The reply is longer than {MAX_REPLY_BYTES} bytes. Be brief.")));
     }
-    let (candidates, thought) = syntax::scan(dialect, reply)?;
+    let (candidates, thought, source) = syntax::scan(dialect, reply)?;
     let Some((first, others)) = candidates.split_first() else {
         return Err(ErrorKind::NoAction
             .because("The reply holds no action. Give exactly one, in the required format."));
@@ -50,5 +52,5 @@ pub fn parse(dialect: Dialect, reply: &str, view: &View) -> Result<Parsed, Parse
             }
         }
     }
-    result.map(|decision| Parsed { decision, thought })
+    result.map(|decision| Parsed { decision, thought, source })
 }

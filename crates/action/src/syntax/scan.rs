@@ -22,8 +22,8 @@ const WRAPPERS: [&str; 8] = [
     "\u{feff}",
 ];
 
-/// The candidates of a reply, and the text around them.
-pub(crate) fn scan(dialect: Dialect, reply: &str) -> Result<(Vec<Candidate>, String)> {
+/// The candidates of a reply, the text around them, and their own text.
+pub(crate) fn scan(dialect: Dialect, reply: &str) -> Result<(Vec<Candidate>, String, String)> {
     let mut scanner = Scanner {
         dialect,
         cursor: Cursor::new(reply),
@@ -64,13 +64,15 @@ pub(crate) fn scan(dialect: Dialect, reply: &str) -> Result<(Vec<Candidate>, Str
         return Err(ErrorKind::Ambiguous
             .because("A string could end in several places. Escape the quotes inside it."));
     }
-    Ok((scanner.found.candidates, scanner.thought.trim().to_owned()))
+    Ok((scanner.found.candidates, scanner.thought.trim().to_owned(), scanner.found.source))
 }
 
 /// What is forgotten when the text so far turns out to have been thinking.
 #[derive(Default)]
 struct Found {
     candidates: Vec<Candidate>,
+    /// The text that was read as syntax.
+    source: String,
     /// The invokes since a `<function_calls>` that has not closed yet; `None` if malformed.
     open_batch: Option<Vec<Option<Call>>>,
     /// A `<tool_call>` was followed by something other than JSON.
@@ -93,6 +95,7 @@ impl Scanner<'_> {
         if self.thinking()? || self.wrapping() {
             return Ok(());
         }
+        let (start, thought) = (self.cursor, self.thought.len());
         let taken = match self.dialect {
             Dialect::WebdroidJson | Dialect::OpenAutoglmFunction | Dialect::MobilerunXml => {
                 self.json(Dialect::WebdroidJson)? || self.autoglm()? || self.mobilerun()?
@@ -101,7 +104,14 @@ impl Scanner<'_> {
             Dialect::UiTars1 | Dialect::UiTars15 => self.ui_tars()?,
             Dialect::Qwen25MobileUse | Dialect::Qwen3MobileUse => self.tool_call()?,
         };
-        if taken { Ok(()) } else { self.prose() }
+        if !taken {
+            return self.prose();
+        }
+        let text = self.cursor.since(start);
+        if self.thought.len() == thought && !text.starts_with("Thought") {
+            self.found.source += text;
+        }
+        Ok(())
     }
 
     /// Takes a whole word or a whole run of spaces, so that no call is found in `undo(`.
