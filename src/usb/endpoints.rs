@@ -121,7 +121,7 @@ impl Claim {
             Error::new(ErrorKind::DebuggingOff, "This device does not offer USB debugging.")
         })?;
         let claim = Self { turn: slot.next_turn(), slot, interface };
-        // WebUSB calls cannot be cancelled, so they finish in a task even if this future is dropped.
+        // WebUSB calls cannot be cancelled, so a task finishes them even if this is dropped.
         let (done, opened) = futures::channel::oneshot::channel();
         let opening = claim.slot.clone().open(claim.turn, interface);
         spawn_local(opening.map(|result| drop(done.send(result))));

@@ -83,7 +83,9 @@ proptest! {
     }
 
     #[test]
-    fn any_device_list_is_read(list in "(device|offline|model:|transport_id:|[ \t\r\né1]|\\PC){0,30}") {
+    fn any_device_list_is_read(
+        list in "(device|offline|model:|transport_id:|[ \t\r\né1]|\\PC){0,30}",
+    ) {
         let entries = run(server(&[&counted("OKAY", &list)]).0.devices()).unwrap();
         prop_assert!(entries.iter().all(|e| !e.serial.is_empty() && list.contains(&e.serial)));
     }
