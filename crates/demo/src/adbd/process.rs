@@ -49,7 +49,7 @@ pub(super) async fn run(machine: Machine, launch: Launch, reader: Reader, writer
     let stdout = Sink::Host(STDOUT, to_host.clone());
     let io = Io {
         stdin: Source::new(stdin),
-        stderr: if launch.terminal { stdout.clone() } else { Sink::Host(STDERR, to_host) },
+        stderr: Sink::Host(if launch.terminal { STDOUT } else { STDERR }, to_host),
         terminal: launch.terminal.then(|| stdout.clone()),
         stdout,
     };
