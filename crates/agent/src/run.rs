@@ -176,7 +176,7 @@ impl Run<'_> {
         };
 
         let (thought, call) = match parsed {
-            Ok(_) => (String::new(), reply.text.clone()),
+            Ok(parsed) => (parsed.thought, parsed.source),
             Err(_) => (String::new(), reply.text),
         };
         self.history.push(Turn {

@@ -78,9 +78,10 @@ fn observation(
     // The dump waits for a quiet screen itself, which is all that can be known of a blank one.
     let quiet_blank = scene.look.blank && state.trees.has_finished() && state.timeline.is_still();
     let rest = state.timeline.rest().or(quiet_blank.then_some(Rest::Deadline))?;
-    let window = match rest {
-        Rest::Still => state.current_window(),
-        Rest::Deadline => state.window.as_ref().filter(|window| window.asked >= since),
+    // On a moving screen each frame outdates the window state, so a recent one has to do.
+    let window = match rest == Rest::Still || scene.look.blank {
+        true => state.current_window(),
+        false => state.window.as_ref().filter(|window| window.asked >= since),
     };
     let window = window?.clone();
     let tree = state.trees.tree_of(&state.timeline, &window.state.app, rest == Rest::Still);

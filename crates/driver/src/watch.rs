@@ -254,7 +254,13 @@ impl Phone {
             let started = self.runtime.now();
             if let Either::Right((result, _)) = select(pin!(unwanted), pin!(self.dump())).await {
                 let ended = self.runtime.now();
-                self.update(|state| state.trees.finish(Dump { started, ended, result }));
+                self.update(|state| {
+                    state.trees.finish(Dump { started, ended, result });
+                    // No frame will tell when a protected screen has changed its window.
+                    if state.timeline.scene().is_some_and(|scene| scene.look.blank) {
+                        state.window_due = ended;
+                    }
+                });
             }
         }
     }

@@ -1,0 +1,108 @@
+//! A run ends as what it was, and never as a success that it was not.
+
+use std::time::Duration;
+
+use tapwire_agent::Outcome;
+use tapwire_demo::{Config, Screen};
+
+use crate::{
+    rig::{failure, on_phone},
+    script::{DONE, Script, done, tap},
+};
+
+#[test]
+fn r5_replies_that_never_parse_fail_the_run() {
+    on_phone(Config::default(), async |rig| {
+        let (outcome, asked) = Script::new(&rig, &["[{'Type': 'Type'}]"]).run(&rig).await;
+        assert_eq!((failure(&outcome), asked.len()), ("no_action", 4));
+        assert!(asked[1].text().contains("Result: failed: The reply holds no action."));
+    });
+}
+
+#[test]
+fn r18_a_missing_app_goes_back_to_the_model_with_near_matches() {
+    on_phone(Config::default(), async |rig| {
+        let replies = [
+            r#"{"action":"launch","app":"Note"}"#,
+            r#"{"action":"launch","app":"dev.tapwire.notes"}"#,
+            DONE,
+        ];
+        let (outcome, asked) = Script::new(&rig, &replies).run(&rig).await;
+        assert_eq!((outcome, rig.screen()), (done(), Screen::Notes));
+        assert!(asked[1].text().contains("The nearest are: dev.tapwire.notes"));
+    });
+}
+
+#[test]
+fn giving_up_and_handing_over_are_not_success() {
+    on_phone(Config::default(), async |rig| {
+        let gives_up = Script::new(&rig, &[r#"{"action":"done","success":false,"summary":"No"}"#]);
+        assert_eq!(gives_up.run(&rig).await.0, Outcome::NotDone { summary: "No".into() });
+        let hands_over = Script::new(&rig, &[r#"{"action":"take_over","message":"PIN"}"#]);
+        assert_eq!(hands_over.run(&rig).await.0, Outcome::HandedOver { message: "PIN".into() });
+    });
+}
+
+#[test]
+fn r8_a_cycle_is_pointed_out_and_then_ends_as_stuck() {
+    on_phone(Config::default(), async |rig| {
+        rig.open(Screen::Settings);
+        let (into, back) = (tap("Network"), r#"{"action":"back"}"#);
+        let (outcome, asked) =
+            Script::new(&rig, &[&into, back, &into, back, &into]).run(&rig).await;
+        assert_eq!((outcome, rig.hits().len()), (Outcome::Stuck, 4));
+        assert!(asked[3].text().contains("exactly this on this screen before"));
+    });
+}
+
+#[test]
+fn r8_ten_swipes_down_a_list_are_no_cycle() {
+    on_phone(Config::default(), async |mut rig| {
+        rig.open(Screen::Notes);
+        rig.settings.max_steps = 10;
+        let swipe = r#"{"action":"swipe","fromX":288,"fromY":900,"toX":288,"toY":780,"ms":900}"#;
+        assert_eq!(Script::new(&rig, &[swipe]).run(&rig).await.0, Outcome::OutOfSteps);
+        assert_eq!(rig.hits().len(), 10);
+    });
+}
+
+#[test]
+fn r14_stop_is_at_once_while_the_model_thinks_and_during_a_wait() {
+    for (think, reply) in [(30, tap("Settings")), (0, r#"{"action":"wait","ms":10000}"#.into())] {
+        on_phone(Config::default(), async |rig| {
+            let stop_at = rig.runtime.now() + Duration::from_secs(5);
+            let (stop, later) = (rig.stop.clone(), rig.runtime.sleep(Duration::from_secs(5)));
+            rig.runtime.spawn(Box::pin(async move {
+                later.await;
+                stop.cancel();
+            }));
+            let (outcome, _) = Script::new(&rig, &[&reply]).thinking(think, |_| ()).run(&rig).await;
+            assert_eq!((outcome, rig.runtime.now()), (Outcome::Stopped, stop_at));
+            rig.runtime.sleep(Duration::from_secs(60)).await;
+            assert!(rig.hits().is_empty());
+            assert!(rig.phone.borrow().shell_log().iter().all(|line| line.at <= stop_at));
+        });
+    }
+}
+
+#[test]
+fn r17_a_makers_block_ends_the_run_at_the_first_refusal() {
+    let mut config = Config::default();
+    config.faults.input_blocked = true;
+    on_phone(config, async |rig| {
+        let (outcome, _) = Script::new(&rig, &[&tap("Settings")]).run(&rig).await;
+        let Outcome::Failed(problem) = outcome else { panic!("{outcome:?}") };
+        assert!(problem.cure.contains("USB debugging (Security settings)"), "{problem:?}");
+        assert_eq!(rig.commands_with("input tap"), 1);
+    });
+}
+
+#[test]
+fn an_unplug_fails_the_run() {
+    on_phone(Config::default(), async |rig| {
+        let phone = rig.phone.clone();
+        let script = Script::new(&rig, &[&tap("Settings")])
+            .thinking(2, move |_| phone.borrow_mut().unplug());
+        assert_eq!(failure(&script.run(&rig).await.0), "disconnected");
+    });
+}

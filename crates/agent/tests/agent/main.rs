@@ -1,0 +1,9 @@
+//! Whole runs on the demo phone, on a virtual clock.
+
+mod acting;
+mod endings;
+mod looking;
+mod planner;
+mod requests;
+mod rig;
+mod script;
