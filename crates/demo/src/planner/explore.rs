@@ -201,8 +201,12 @@ impl Search {
             }
             page.phase = page.phase.next();
         }
-        // With no rows to open it is a dialog or the like, and the first page lies behind it.
-        let is_exhausted = is_first_page && self.guesses > 0;
+        // With no list and no rows it is a dialog or the like, and the first page lies behind it.
+        let is_exhausted = is_first_page && (self.guesses > 0 || screen.main_list().is_some());
+        if is_exhausted {
+            // So that the app's icon is not tried afterwards.
+            self.opened.extend(page.names.iter().map(|(_, heading)| heading.clone()));
+        }
         (roams && !is_exhausted)
             .then(|| Move::back(format!("“{shown}” is not here, so I will go back.")))
     }

@@ -19,6 +19,7 @@ pub struct Request {
     pub last_step: u32,
     pub outcome: Outcome,
     pub screen: Screen,
+    pub asleep: bool,
 }
 
 impl Request {
@@ -48,7 +49,8 @@ impl Request {
             }
         };
         let screen = Screen::read(app, listing, (width, height));
-        Some(Self { task: task.to_owned(), step, last_step, outcome, screen })
+        let asleep = preamble.contains("The screen is off.");
+        Some(Self { task: task.to_owned(), step, last_step, outcome, screen, asleep })
     }
 }
 

@@ -254,6 +254,7 @@ impl Run {
         let at_home = self.is_home(screen);
         match self.search(name).next(screen, name, at_home) {
             Some(next) => Next(next),
+            None if screen.items.is_empty() => Impossible("I cannot read this screen".into()),
             None => Impossible("I did not find it".into()),
         }
     }
