@@ -1,0 +1,6 @@
+//! One module a command, each with its `Args` and an `execute`.
+
+pub mod demo_phone;
+pub mod parse;
+pub mod run;
+pub mod serve;

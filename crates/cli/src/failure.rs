@@ -1,0 +1,80 @@
+//! How a command fails: an exit code, and an error for a person or a program.
+
+use std::{
+    io::{self, IsTerminal},
+    process::ExitCode,
+};
+
+use serde_json::json;
+use tapwire_driver::{Origin, Problem};
+
+use crate::output;
+
+pub type Result<T, E = Failure> = std::result::Result<T, E>;
+
+/// The exit codes other than success.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Exit {
+    /// Tapwire worked, and the answer is no.
+    Negative = 1,
+    Usage = 2,
+    Phone = 3,
+    Model = 4,
+    Configuration = 5,
+}
+
+#[derive(Debug)]
+pub struct Failure {
+    exit: Exit,
+    code: &'static str,
+    message: String,
+    hint: &'static str,
+}
+
+impl Failure {
+    pub fn new(exit: Exit, code: &'static str, message: impl ToString, hint: &'static str) -> Self {
+        Self { exit, code, message: message.to_string(), hint }
+    }
+
+    /// Writes the failure as the end of stderr.
+    pub fn report(&self) -> ExitCode {
+        if io::stderr().is_terminal() {
+            output::progress(&format!("Error: {}", self.message));
+            output::progress(self.hint);
+        } else {
+            let error = json!({ "code": self.code, "message": self.message, "hint": self.hint });
+            output::progress(&output::json(&json!({ "error": error })));
+        }
+        ExitCode::from(self.exit as u8)
+    }
+}
+
+/// Shows a mistake in the arguments, with the usage.
+pub fn report_usage(mistake: &clap::Error) -> ExitCode {
+    let _ = mistake.print();
+    if io::stderr().is_terminal() {
+        return ExitCode::from(Exit::Usage as u8);
+    }
+    let text = mistake.to_string();
+    let cause = text.strip_prefix("error:").and_then(|rest| rest.split("\n\n").next());
+    let words: Vec<_> = cause.unwrap_or("A command is needed.").split_whitespace().collect();
+    Failure::new(Exit::Usage, "usage", words.join(" "), "See `tapwire --help`.").report()
+}
+
+impl From<tapwire_adb::Error> for Failure {
+    fn from(error: tapwire_adb::Error) -> Self {
+        Self::new(Exit::Phone, error.code(), &error, error.cure())
+    }
+}
+
+impl From<Problem> for Failure {
+    fn from(problem: Problem) -> Self {
+        let exit = match problem.origin {
+            Origin::Request => Exit::Negative,
+            Origin::Phone => Exit::Phone,
+            Origin::Provider => Exit::Model,
+            Origin::Setup => Exit::Configuration,
+        };
+        Self::new(exit, problem.code, problem.message, problem.cure)
+    }
+}

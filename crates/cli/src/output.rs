@@ -1,0 +1,46 @@
+//! Results go to stdout and progress to stderr. Nothing written here can steer a terminal.
+
+use std::io::{self, Write};
+
+use serde_json::Value;
+
+use crate::failure::{Exit, Failure, Result};
+
+/// Writes a line of the result. A reader that has gone away is no failure.
+pub fn result(line: &str) -> Result<()> {
+    match writeln!(io::stdout(), "{}", printable(line)) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Failure::new(
+            Exit::Configuration,
+            "cannot_write",
+            format!("The result could not be written: {error}."),
+            "Check where the output is redirected to.",
+        )),
+        _ => Ok(()),
+    }
+}
+
+/// Writes a line of progress.
+pub fn progress(line: &str) {
+    let _ = writeln!(io::stderr(), "{}", printable(line));
+}
+
+/// One line of JSON that loses nothing when it is written.
+pub fn json(value: &Value) -> String {
+    let mut line = String::new();
+    for c in value.to_string().chars() {
+        match steers(c) {
+            true => line += &format!("\\u{:04x}", u32::from(c)),
+            false => line.push(c),
+        }
+    }
+    line
+}
+
+fn printable(text: &str) -> String {
+    text.replace(steers, " ")
+}
+
+/// Control characters, and those that reorder what a person is asked to agree to.
+fn steers(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}

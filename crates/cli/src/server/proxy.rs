@@ -1,0 +1,121 @@
+//! Passes the page's chat requests to providers that refuse browsers. It logs nothing.
+
+use std::sync::Arc;
+
+use axum::{
+    Json,
+    body::Body,
+    extract::{DefaultBodyLimit, State, rejection::JsonRejection},
+    http::StatusCode,
+    response::Response,
+    routing::{MethodRouter, post},
+};
+use reqwest::Client;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use tapwire_model::{BaseUrl, HttpRequest, clean_key};
+use url::Url;
+
+use super::{
+    Refusal,
+    guard::{self, Allowed, NotPublic, PublicOnly},
+};
+use crate::{failure::Result, http};
+
+const MAX_REQUEST_MIB: usize = 10;
+/// Nothing else of a provider's reaches the page: no cookie, no redirect's target.
+const PASSED_HEADERS: [&str; 4] = ["content-type", "date", "retry-after", "retry-after-ms"];
+
+struct Proxy {
+    allowed: Vec<Allowed>,
+    /// For the servers that `--allow` names.
+    trusting: Client,
+    guarded: Client,
+}
+
+/// The body that WebDroid Agent's proxy takes.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Envelope {
+    base_url: String,
+    #[serde(default)]
+    api_key: String,
+    payload: Box<RawValue>,
+}
+
+pub fn route(allowed: Vec<Allowed>) -> Result<MethodRouter> {
+    // A system proxy would look names up itself, out of the guard's sight.
+    let proxy = Proxy {
+        allowed,
+        trusting: http::client(|builder| builder.no_proxy())?,
+        guarded: http::client(|builder| builder.no_proxy().dns_resolver(PublicOnly::SYSTEM))?,
+    };
+    Ok(post(forward)
+        .fallback(async || Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "The proxy takes POST."))
+        .layer(DefaultBodyLimit::max(MAX_REQUEST_MIB << 20))
+        .with_state(Arc::new(proxy)))
+}
+
+/// When the page hangs up, this future or the body is dropped, and the provider's request with it.
+async fn forward(
+    State(proxy): State<Arc<Proxy>>,
+    envelope: Result<Json<Envelope>, JsonRejection>,
+) -> Result<Response, Refusal> {
+    let Json(envelope) = envelope.map_err(|rejection| malformed(rejection.status()))?;
+    if !envelope.payload.get().starts_with('{') {
+        return Err(malformed(StatusCode::BAD_REQUEST));
+    }
+    let invalid = |error| Refusal::new(StatusCode::BAD_REQUEST, error);
+    let base: BaseUrl = envelope.base_url.parse().map_err(invalid)?;
+    let headers = base.headers(clean_key(&envelope.api_key).map_err(invalid)?);
+    let url = base.chat_url();
+    let client = if proxy.allowed.iter().any(|allowed| allowed.names(&url)) {
+        &proxy.trusting
+    } else if guard::is_private_literal(&url) {
+        return Err(not_public(&url));
+    } else {
+        &proxy.guarded
+    };
+    let body = Some(Box::<str>::from(envelope.payload).into());
+    let sent = http::send(client, HttpRequest { url: url.to_string(), headers, body }).await;
+    let upstream = sent.map_err(|error| match http::root_cause(&error) {
+        cause if cause.is::<NotPublic>() => not_public(&url),
+        cause => {
+            let message = format!("The proxy could not reach {}: {cause}.", url.authority());
+            Refusal::new(StatusCode::BAD_GATEWAY, message)
+        }
+    })?;
+    let mut response = Response::default();
+    *response.status_mut() = upstream.status();
+    for name in PASSED_HEADERS {
+        if let Some(value) = upstream.headers().get(name) {
+            response.headers_mut().insert(name, value.clone());
+        }
+    }
+    *response.body_mut() = Body::from_stream(upstream.bytes_stream());
+    Ok(response)
+}
+
+/// The parser's own message is not used, since it quotes the body, key and all.
+fn malformed(status: StatusCode) -> Refusal {
+    match status {
+        StatusCode::PAYLOAD_TOO_LARGE => {
+            Refusal::new(status, format!("The request is larger than {MAX_REQUEST_MIB} MiB."))
+        }
+        StatusCode::UNSUPPORTED_MEDIA_TYPE => {
+            Refusal::new(status, "The request's content type must be application/json.")
+        }
+        _ => Refusal::new(
+            StatusCode::BAD_REQUEST,
+            "The body must be JSON with the strings baseUrl and apiKey and the object payload.",
+        ),
+    }
+}
+
+fn not_public(url: &Url) -> Refusal {
+    let server = url.authority();
+    let message = format!(
+        "{server} is not a public address. To use it, start `tapwire serve` with --allow {server}."
+    );
+    Refusal::new(StatusCode::FORBIDDEN, message)
+}

@@ -1,0 +1,105 @@
+//! Starts the binary in a home of its own.
+
+use std::{process::Stdio, time::Duration};
+
+use serde_json::Value;
+use tempfile::TempDir;
+use tokio::{
+    io::{AsyncBufReadExt, AsyncWriteExt, BufReader},
+    net::TcpSocket,
+    process::{Child, Command},
+};
+
+pub const KEY: &str = "sk-secret-0123456789";
+
+/// Fails a test that would otherwise hang.
+pub async fn in_time<T>(work: impl Future<Output = T>) -> T {
+    tokio::time::timeout(Duration::from_secs(120), work).await.expect("no end in sight")
+}
+
+/// A port that refuses connections for as long as the socket is held.
+pub fn closed_port() -> (TcpSocket, u16) {
+    let socket = TcpSocket::new_v4().unwrap();
+    socket.bind(([127, 0, 0, 1], 0).into()).unwrap();
+    let port = socket.local_addr().unwrap().port();
+    (socket, port)
+}
+
+pub fn http() -> reqwest::Client {
+    #[allow(deprecated, reason = "the provider that the binary uses")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    let builder = reqwest::Client::builder().no_proxy();
+    builder.redirect(reqwest::redirect::Policy::none()).build().unwrap()
+}
+
+pub struct Home(pub TempDir);
+
+impl Home {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_tapwire"));
+        command.args(args).current_dir(&self.0).kill_on_drop(true);
+        // No valid address, so that no test can reach the adb server of whoever runs it.
+        command.env_clear().env("TAPWIRE_HOME", self.0.path()).env("ADB_SERVER_SOCKET", "none");
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    pub async fn run(&self, args: &[&str]) -> Ended {
+        finish(&mut self.command(args), b"").await
+    }
+}
+
+pub async fn finish(command: &mut Command, stdin: &[u8]) -> Ended {
+    let mut child = command.spawn().unwrap();
+    // A command may end without reading all of it.
+    let _ = child.stdin.take().unwrap().write_all(stdin).await;
+    Ended::of(child).await
+}
+
+/// Starts a command that serves, and reads the address that it prints.
+pub async fn start(command: &mut Command) -> (Child, String) {
+    let mut child = command.spawn().unwrap();
+    let mut lines = BufReader::new(child.stdout.as_mut().unwrap()).lines();
+    let address = in_time(lines.next_line()).await.unwrap().expect("an address on stdout");
+    (child, address)
+}
+
+#[derive(Debug)]
+pub struct Ended {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Ended {
+    pub async fn of(child: Child) -> Self {
+        let output = in_time(child.wait_with_output()).await.unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self {
+            code: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
+    }
+
+    /// The result of a success.
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        assert_eq!(self.code, Some(0), "{self:#?}");
+        serde_json::from_str(&self.stdout).unwrap()
+    }
+
+    /// Checks the exit code and the error line, and returns the error's message.
+    #[track_caller]
+    pub fn failed(&self, exit: i32, code: &str) -> String {
+        let line = self.stderr.lines().last().unwrap_or_default();
+        let error = &serde_json::from_str::<Value>(line).unwrap_or_default()["error"];
+        assert_eq!((self.code, error["code"].as_str()), (Some(exit), Some(code)), "{self:#?}");
+        assert!(!error["hint"].as_str().unwrap().is_empty());
+        error["message"].as_str().unwrap().into()
+    }
+}

@@ -1,0 +1,10 @@
+//! The real binary, against servers that each test starts on loopback.
+
+mod adb;
+mod conventions;
+mod harness;
+mod mock;
+mod parse;
+mod proxy;
+mod run;
+mod site;
