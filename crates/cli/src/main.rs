@@ -24,7 +24,7 @@ use crate::{
 
 /// Drive an Android phone with a vision model, from a terminal or a page.
 #[derive(Parser)]
-#[command(name = "tapwire", version)]
+#[command(name = "tapwire", bin_name = "tapwire", version)]
 struct Cli {
     #[command(flatten)]
     phone: phone::Choice,

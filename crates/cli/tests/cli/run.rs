@@ -61,7 +61,7 @@ async fn r5_no_other_ending_counts_as_success() {
 async fn a_sensitive_action_needs_yes_and_a_pipe_cannot_give_it() {
     let tap = r#"{"action":"tap","x":9,"y":400,"risk":"sensitive"}"#;
     let (refused, _) = scripted(&Home::new(), &[], &[tap]).await;
-    assert!(refused.code == Some(1) && refused.stderr.lines().last().unwrap().contains("--yes"));
+    refused.failed(5, "needs_confirmation");
     let (allowed, requests) = scripted(&Home::new(), &["--yes"], &[tap, DONE]).await;
     assert_eq!(allowed.json(), json!({"outcome": "done", "message": "Finished", "steps": 2}));
     assert!(requests[1].contains("Result: done"));
