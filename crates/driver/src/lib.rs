@@ -15,6 +15,7 @@ mod observation;
 mod observe;
 mod problem;
 mod store;
+mod text;
 mod timeline;
 mod trees;
 mod watch;
@@ -30,6 +31,7 @@ pub use store::{MemoryStore, Store};
 use tapwire_adb::{Runtime, Transport};
 use tapwire_android::Android;
 pub use tapwire_android::Info;
+pub use text::TextReader;
 pub use watch::Watch;
 
 /// A connected phone. Clones share it.

@@ -13,6 +13,7 @@ mod layout;
 mod listing;
 mod node;
 mod reading;
+mod text_line;
 mod touch;
 mod tree;
 
@@ -24,4 +25,5 @@ pub use frame::{Frame, Jpeg};
 pub use geometry::*;
 pub use layout::Layout;
 pub use node::Node;
+pub use text_line::TextLine;
 pub use tree::Tree;
