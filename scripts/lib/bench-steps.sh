@@ -1,0 +1,39 @@
+# shellcheck shell=bash
+# A step's overhead on the bench phone. BENCH_SCREENS names other recordings, with commas.
+
+bench_steps() {
+  need_node
+  need_chromium
+  need_android_tools
+  local model url phone_options=(--think-ms 1500)
+  [[ -z ${BENCH_SCREENS:-} ]] || phone_options+=(--screens "$BENCH_SCREENS")
+
+  mkfifo "$SCRATCH/url" "$SCRATCH/ready"
+  "$TAPWIRE" serve --port 0 --site dist >"$SCRATCH/url" &
+  read -r url <"$SCRATCH/url"
+  for model in bench bench-autoglm; do
+    say "The page, model $model"
+    "$SHARED/bench-phone/time-page" "$url" "$model" "${phone_options[@]}"
+    say "tapwire run, model $model"
+    time_cli "$model" "${phone_options[@]}"
+  done
+}
+
+# Runs a task through an adb server of its own, which looks for no other phone.
+time_cli() (
+  local model=$1 serial=127.0.0.1:15555 bench=http://127.0.0.1:15580
+  shift
+  export ANDROID_ADB_SERVER_PORT=15037 ADB_MDNS=0 ADB_EMU=0 ADB_LOCAL_TRANSPORT_MAX_PORT=0
+  unset ADB_SERVER_SOCKET
+  "$SHARED/bench-phone/start" "$@" >"$SCRATCH/ready" &
+  trap 'adb kill-server; kill $!; wait' EXIT
+  read -r _ <"$SCRATCH/ready"
+  adb connect "$serial" >/dev/null 2>&1 || :
+  adb -s "$serial" wait-for-device
+  "$TAPWIRE" --serial "$serial" run "Walk through the screens" \
+    --base-url "$bench/v1" --model "$model" >/dev/null 2>"$SCRATCH/run.log" ||
+    die "$(tail -n 1 "$SCRATCH/run.log")"
+  node -e 'fetch(process.argv[1]).then((response) => response.json()).then((report) =>
+    console.log(JSON.stringify({ ...report, steps: report.steps.map((step) => step.overheadMs),
+      commands: report.commands.length })))' "$bench/report"
+)
