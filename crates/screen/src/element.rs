@@ -53,6 +53,16 @@ pub struct Element {
     /// How sure a reading of pixels is, from 0 to 1.
     pub confidence: Option<f32>,
     pub(crate) place: Place,
+    pub(crate) kin: Kin,
+}
+
+/// Positions of the elements that are, to a person, the same thing as this one.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Kin {
+    /// For one that is not listed: the row that it is part of, or the one thing that it wraps.
+    pub listed_as: Option<usize>,
+    /// The text beside it that it took its label from.
+    pub named_by: Option<usize>,
 }
 
 /// What kind of thing an element is.
@@ -80,7 +90,7 @@ pub enum Role {
 }
 
 /// Where an element was found.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Source {
     /// In the UI tree.

@@ -2,16 +2,20 @@
 
 use std::{cmp::Reverse, ops::Deref};
 
-use crate::{DevicePoint, Element, HandleError, Layout, Role, Tree, reading};
+use crate::{
+    DevicePoint, DeviceRect, Element, HandleError, Layout, Role, Tree,
+    layout::{gap_x, gap_y},
+    reading,
+};
 
 /// The elements of one screen.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Elements {
-    /// The listed ones, then the wrappers that only a finger finds.
-    elements: Vec<Element>,
-    listed: usize,
+    /// The listed ones, then the wrappers and parts that only a finger or a selector finds.
+    pub(crate) elements: Vec<Element>,
+    pub(crate) listed: usize,
     /// The handles that would name several elements here.
-    ambiguous: Vec<String>,
+    pub(crate) ambiguous: Vec<String>,
 }
 
 impl Elements {
@@ -29,7 +33,7 @@ impl Elements {
         Self::of(&reading::Screen::read(tree, layout), &order)
     }
 
-    fn of(screen: &reading::Screen, order: &[usize]) -> Self {
+    pub(crate) fn of(screen: &reading::Screen, order: &[usize]) -> Self {
         let handles = screen.handles();
         let elements = screen.elements(order, handles.by_node);
         Self { elements, listed: order.len(), ambiguous: handles.ambiguous }
@@ -38,14 +42,17 @@ impl Elements {
     /// The element that a handle from this or an earlier look at the screen names.
     pub fn by_handle(&self, handle: &str) -> Result<&Element, HandleError> {
         let handle = handle.trim().to_ascii_lowercase();
-        self.elements.iter().find(|element| element.handle == handle).ok_or_else(|| {
-            let of_a_twin = reading::is_twin_handle(&handle) && !self.ambiguous.is_empty();
-            if of_a_twin || self.ambiguous.contains(&handle) {
-                HandleError::Ambiguous
-            } else {
-                HandleError::Gone
-            }
-        })
+        self.elements.iter().find(|one| one.handle == handle && !handle.is_empty()).ok_or_else(
+            || {
+                let of_a_twin =
+                    reading::handles::is_twin_handle(&handle) && !self.ambiguous.is_empty();
+                if of_a_twin || self.ambiguous.contains(&handle) {
+                    HandleError::Ambiguous
+                } else {
+                    HandleError::Gone
+                }
+            },
+        )
     }
 
     /// What a finger at `point` would hit: the topmost control, else the topmost labelled element.
@@ -58,19 +65,26 @@ impl Elements {
             return None;
         }
         let labelled = pile.iter().filter(|element| !element.label.is_empty());
+        // Text read from pixels reaches past its letters, so of several the nearest is meant.
+        let distance = |element: &Element| {
+            let finger = DeviceRect::new(point, point);
+            gap_x(element.bounds, finger).max(0) + gap_y(element.bounds, finger).max(0)
+        };
         let hit = match pile.iter().find(|element| element.role.is_control()) {
             Some(control) if control.place.container => labelled
                 .take_while(|element| element.place.height > control.place.height)
-                .find(|element| !element.place.container)
+                .filter(|element| !element.place.container)
+                .min_by_key(|element| distance(element))
                 .or(Some(control)),
             Some(control) => Some(control),
-            None => labelled.min_by_key(|element| element.place.container),
+            None => labelled.min_by_key(|element| (element.place.container, distance(element))),
         };
         hit.copied()
     }
 
     /// Every label under a finger at `point`, topmost first. Most trees do not say which of two
-    /// overlapping views is on top, so a check that must not miss one reads them all.
+    /// overlapping views is on top, so a check that must not miss one reads them all. Text read
+    /// from pixels counts on the whole of its control, or else a little way around its letters.
     pub fn labels_at(&self, point: DevicePoint) -> Vec<&str> {
         let hit = self.at(point).map(|element| element.place.height);
         let mut pile = self.pile_at(point);
@@ -87,7 +101,7 @@ impl Elements {
         let mut pile: Vec<_> = self
             .elements
             .iter()
-            .filter(|one| one.place.reachable && one.bounds.contains(point))
+            .filter(|one| one.place.reachable && one.place.reach.contains(point))
             .collect();
         pile.sort_by_key(|element| Reverse(element.place.height));
         pile

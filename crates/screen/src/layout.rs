@@ -39,6 +39,29 @@ impl Layout {
     }
 }
 
+/// The distance between two boxes across the screen; negative where they overlap.
+pub(crate) fn gap_x(a: DeviceRect, b: DeviceRect) -> i32 {
+    a.min.x.max(b.min.x) - a.max.x.min(b.max.x)
+}
+
+/// The same, down the screen.
+pub(crate) fn gap_y(a: DeviceRect, b: DeviceRect) -> i32 {
+    a.min.y.max(b.min.y) - a.max.y.min(b.max.y)
+}
+
+/// Whether each box spans the height of the other's centre.
+pub(crate) fn on_one_line(a: DeviceRect, b: DeviceRect) -> bool {
+    a.y_range().contains(&b.center().y) && b.y_range().contains(&a.center().y)
+}
+
+/// Sorts from top to bottom, and from left to right within a line.
+pub(crate) fn sort_for_reading(order: &mut [usize], bounds: impl Fn(usize) -> DeviceRect) {
+    order.sort_by_key(|index| bounds(*index).min.y);
+    for line in order.chunk_by_mut(|a, b| on_one_line(bounds(*a), bounds(*b))) {
+        line.sort_by_key(|index| bounds(*index).min.x);
+    }
+}
+
 /// A box's area, which may not fit its own type.
 pub(crate) fn area(rect: DeviceRect) -> i64 {
     if rect.is_empty() { 0 } else { rect.to_i64().area() }

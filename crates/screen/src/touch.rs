@@ -29,6 +29,8 @@ pub(crate) struct Place {
     pub reachable: bool,
     /// Whether it is too large to be one thing, like a whole clickable page.
     pub container: bool,
+    /// Where a finger counts as being on it: more than its bounds for text read from pixels.
+    pub reach: DeviceRect,
     pub surface: Arc<Surface>,
 }
 

@@ -15,8 +15,8 @@ use super::{Item, Screen, roles::role_of_class, words};
 use crate::{DeviceRect, Role};
 
 /// Five characters make 43 million handles, so that an old one is unlikely to name a stranger.
-const LENGTH: usize = 5;
-const TWIN_LENGTH: usize = 6;
+pub(crate) const LENGTH: usize = 5;
+pub(crate) const TWIN_LENGTH: usize = 6;
 
 /// The handles of one screen.
 pub(crate) struct Handles {
@@ -163,7 +163,7 @@ impl Screen<'_> {
     }
 }
 
-fn mix(hash: u64, text: &str) -> u64 {
+pub(crate) fn mix(hash: u64, text: &str) -> u64 {
     xxh3_64_with_seed(text.as_bytes(), hash)
 }
 
@@ -171,7 +171,7 @@ fn mix_lasting(hash: u64, label: &str) -> u64 {
     words::lasting(label).fold(hash, mix)
 }
 
-fn mix_number(hash: u64, number: u64) -> u64 {
+pub(crate) fn mix_number(hash: u64, number: u64) -> u64 {
     // Side by side: as a seed and an input, the two would be combined by a plain XOR.
     xxh3_64_with_seed([hash.to_le_bytes(), number.to_le_bytes()].as_flattened(), 0)
 }
@@ -182,7 +182,7 @@ fn mix_bounds(hash: u64, bounds: DeviceRect) -> u64 {
 }
 
 /// A letter, then letters and digits.
-fn spell(mut hash: u64, length: usize) -> String {
+pub(crate) fn spell(mut hash: u64, length: usize) -> String {
     const ALPHABET: &[u8; 36] = b"abcdefghijklmnopqrstuvwxyz0123456789";
     let letter = |position| {
         let base = if position == 0 { 26 } else { 36 };

@@ -2,18 +2,18 @@
 //!
 //! Each step is a pass or two over the nodes, in which a parent comes before its children.
 
-mod handles;
+mod gaps;
+pub(crate) mod handles;
+mod kin;
 mod labels;
 mod neighbours;
 mod order;
 mod roles;
 mod sight;
-mod words;
+pub(crate) mod words;
 mod wrappers;
 
 use std::sync::Arc;
-
-pub(crate) use handles::is_twin_handle;
 
 use crate::{
     DeviceRect, Element, Layout, Node, Role, Source, Tree,
@@ -23,7 +23,7 @@ use crate::{
 /// A tree with what has been worked out about each node.
 pub(crate) struct Screen<'a> {
     items: Vec<Item<'a>>,
-    layout: Layout,
+    pub layout: Layout,
 }
 
 struct Item<'a> {
@@ -90,8 +90,8 @@ impl<'a> Screen<'a> {
         screen
     }
 
-    /// The elements for the nodes at `order`, then for the wrappers that it leaves out but that a
-    /// finger can still hit.
+    /// The elements for the nodes at `order`, then for those that it leaves out but that a
+    /// finger can still hit or a selector name.
     pub fn elements(&self, order: &[usize], mut handles: Vec<String>) -> Vec<Element> {
         let heights = self.heights();
         let controls = self.items.iter().zip(&heights);
@@ -104,9 +104,12 @@ impl<'a> Screen<'a> {
         for (position, index) in order.iter().enumerate() {
             nearest[*index] = Some(position);
         }
-        let mut wrappers = Vec::new();
+        let kin = self.kin(&nearest);
+        let mut unlisted = Vec::new();
         for (index, item) in self.items.iter().enumerate() {
-            wrappers.extend((nearest[index].is_none() && item.takes_touch()).then_some(index));
+            let has_name = item.node.resource_id.is_some() || !item.words.is_empty();
+            let is_findable = item.takes_touch() || item.shown() && has_name;
+            unlisted.extend((nearest[index].is_none() && is_findable).then_some(index));
             nearest[index] = nearest[index].or(item.node.parent.and_then(|parent| nearest[parent]));
         }
 
@@ -142,11 +145,13 @@ impl<'a> Screen<'a> {
                     shown: item.shown(),
                     reachable: item.listed || item.takes_touch(),
                     container: item.container,
+                    reach: if item.shown() { item.bounds } else { node.bounds },
                     surface: surface.clone(),
                 },
+                kin: kin[index],
             }
         };
-        order.iter().chain(&wrappers).map(element).collect()
+        order.iter().chain(&unlisted).map(element).collect()
     }
 
     fn is_covered(&self, bounds: DeviceRect) -> bool {

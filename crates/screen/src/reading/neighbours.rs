@@ -1,7 +1,10 @@
 //! Finds the text that belongs to a control without being inside it.
 
 use super::{Item, Screen, words};
-use crate::{DeviceRect, Role};
+use crate::{
+    DeviceRect, Role,
+    layout::{gap_x, gap_y},
+};
 
 /// How many texts on each side of a control, in the tree's order, are considered.
 const REACH: usize = 4;
@@ -59,13 +62,4 @@ impl Screen<'_> {
             texts.filter(|(_, text)| is_above(*text)).max_by_key(|(_, text)| text.max.y)?;
         Some(Neighbour { index, beside: false })
     }
-}
-
-/// The distance between two boxes across the screen; negative where they overlap.
-fn gap_x(a: DeviceRect, b: DeviceRect) -> i32 {
-    a.min.x.max(b.min.x) - a.max.x.min(b.max.x)
-}
-
-fn gap_y(a: DeviceRect, b: DeviceRect) -> i32 {
-    a.min.y.max(b.min.y) - a.max.y.min(b.max.y)
 }

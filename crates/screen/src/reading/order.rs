@@ -1,21 +1,13 @@
 //! The order in which a person reads a screen, and the order in which it is piled up.
 
 use super::Screen;
-use crate::{DeviceRect, Role};
+use crate::{Role, layout::sort_for_reading};
 
 impl Screen<'_> {
     /// The listed nodes from top to bottom, and from left to right within a line.
     pub fn reading_order(&self) -> Vec<usize> {
-        let bounds = |index: &usize| self.items[*index].bounds;
         let mut order: Vec<_> = (0..self.items.len()).filter(|at| self.items[*at].listed).collect();
-        order.sort_by_key(|index| bounds(index).min.y);
-        let spans_centre = |a: DeviceRect, b: DeviceRect| a.y_range().contains(&b.center().y);
-        let on_one_line = |a: &usize, b: &usize| {
-            spans_centre(bounds(a), bounds(b)) && spans_centre(bounds(b), bounds(a))
-        };
-        for line in order.chunk_by_mut(on_one_line) {
-            line.sort_by_key(|index| bounds(index).min.x);
-        }
+        sort_for_reading(&mut order, |index| self.items[index].bounds);
         order
     }
 

@@ -4,7 +4,7 @@ use super::roles::role_of_class;
 use crate::{Node, Role};
 
 /// What joins the parts of a label.
-pub(super) const JOINER: &str = " | ";
+pub(crate) const JOINER: &str = " | ";
 /// The most of a label that is searched or copied for another node, which keeps the work linear.
 const MAX_SHARED_BYTES: usize = 400;
 
@@ -58,7 +58,7 @@ fn is_reading(text: &str) -> bool {
 }
 
 /// Adds `part` to a label that does not say it yet.
-pub(super) fn append(label: &mut String, part: &str) {
+pub(crate) fn append(label: &mut String, part: &str) {
     if part.is_empty() || says(label, part) {
         return;
     }
@@ -87,7 +87,7 @@ fn says(label: &str, part: &str) -> bool {
 }
 
 /// Single spaces, and none of the characters that are invisible or are an icon font's pictures.
-fn tidy(text: &str) -> String {
+pub(crate) fn tidy(text: &str) -> String {
     let is_unreadable = |character| {
         matches!(character, '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}'
             | '\u{2060}'..='\u{2069}' | '\u{e000}'..='\u{f8ff}' | '\u{feff}' | '\u{fffc}' | '\u{e0000}'..)
@@ -98,7 +98,7 @@ fn tidy(text: &str) -> String {
 }
 
 /// The parts of a label that stay when the thing is switched, or grows older.
-pub(super) fn lasting(label: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn lasting(label: &str) -> impl Iterator<Item = &str> {
     let parts = label.split(JOINER).flat_map(|part| part.split(", ")).map(without_age);
     parts.filter(|part| {
         !part.is_empty() && !is_any(part, &SWITCH_STATES) && !is_any(part, &OTHER_STATES)
