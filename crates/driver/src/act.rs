@@ -198,7 +198,7 @@ fn check_possible(action: &Action, screen: &Observation) -> Result<(), Problem> 
     let Action::InputText { text, .. } = action else { return Ok(()) };
     tapwire_android::check_typable(text)?;
     let unfocused = screen.elements.focused_field().is_none() && screen.layout.keyboard.is_none();
-    if unfocused && !screen.elements.is_empty() {
+    if unfocused && !screen.has_poor_tree() {
         return Err(Problem::new(
             Origin::Request,
             "no_focused_field",

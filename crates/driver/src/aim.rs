@@ -18,14 +18,28 @@ impl Driver {
     ) -> Result<Observation, Refusal> {
         let look = self.fresh_look().await?;
         let unmoved = look.changes_from(&planned_on.look).without(&planned_on.motion).is_empty();
-        if unmoved && planned_on.tree.is_some() && !planned_on.shot.blank {
-            return Ok(planned_on.clone());
+        let mut now = planned_on.clone();
+        if !unmoved || planned_on.tree.is_none() || planned_on.shot.blank {
+            let mut then = planned_on.clone();
+            now = self.observe(Need::Elements).await?;
+            // Elements compare only if both screens were read alike.
+            if then.tree.is_some() && then.text.is_some() != now.text.is_some() {
+                (then, now) = (self.with_text(then).await, self.with_text(now).await);
+            }
+            if let Some(what) = difference(decision, &then, &now) {
+                return Err(Refusal::Stale(what));
+            }
         }
-        let now = self.observe(Need::Elements).await?;
-        match difference(decision, planned_on, &now) {
-            Some(what) => Err(Refusal::Stale(what)),
-            None => Ok(now),
+        // The gate must see words that are drawn where the tree has none.
+        let unnamed = |point: DevicePoint| {
+            now.content_area().contains(point) && now.elements.labels_at(point).is_empty()
+        };
+        let scrolls =
+            matches!(decision.action, Action::Swipe { from, to, .. } if is_upright(from, to));
+        if !scrolls && touch_point(&decision.action).is_some_and(unnamed) {
+            now = self.with_text(now).await;
         }
+        Ok(now)
     }
 }
 
@@ -77,7 +91,9 @@ fn difference(decision: &Decision, then: &Observation, now: &Observation) -> Opt
         return Some("another window came to the front");
     }
     let changes = now.look.changes_from(&then.look).without(&then.motion);
-    let both_listed = !then.elements.is_empty() && !now.elements.is_empty();
+    let both_listed = !then.elements.is_empty()
+        && !now.elements.is_empty()
+        && then.good_tree().is_some() == now.good_tree().is_some();
     let same = match (&decision.action, touch_point(&decision.action)) {
         // A scroll means the same whichever row is under the finger.
         (Action::Swipe { from, to, .. }, _) if is_upright(*from, *to) => true,

@@ -52,8 +52,11 @@ impl Observation {
     }
 
     fn place(&self, point: DevicePoint) -> String {
-        let title = self.elements.at(point).and_then(|element| element.label.split(" | ").next());
-        match title.filter(|title| !title.is_empty()) {
+        let title = self.elements.at(point).and_then(|element| {
+            let title = element.label.split(" | ").next().filter(|title| !title.is_empty());
+            title.or_else(|| element.id_tail())
+        });
+        match title {
             Some(title) => format!("“{}”", title.chars().take(LONGEST_LABEL).collect::<String>()),
             None => format!("at {}, {}", point.x, point.y),
         }

@@ -13,6 +13,7 @@ mod gate;
 mod limits;
 mod observation;
 mod observe;
+pub mod ocr_models;
 mod problem;
 mod store;
 mod text;

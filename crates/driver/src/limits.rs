@@ -16,6 +16,10 @@ pub const COMMAND: Duration = ms(30_000);
 pub const CAPTURE: Duration = ms(8_000);
 /// One dump. `uiautomator` itself gives up on a busy screen after about 11.5 s.
 pub const DUMP: Duration = ms(25_000);
+/// A dump is overdue after twice its usual time, which is taken to be this until one has finished.
+pub const FIRST_DUMP: Duration = ms(2_500);
+/// Reading one frame's text, loading the engine included.
+pub const TEXT: Duration = ms(60_000);
 /// Two equal frames prove stillness only if they were asked for this far apart.
 pub const STILLNESS: Duration = ms(100);
 /// The least time between frames while nothing is expected to change.

@@ -8,11 +8,12 @@ use std::{
 use tapwire_android::WindowState;
 use tapwire_screen::{
     Changes, DeviceRect, DeviceSize, Elements, Frame, Layout, Mapping, PictureRect, PictureSize,
-    Tree,
+    TextLine, Tree,
 };
 
 use crate::{
     Problem,
+    text::TextResult,
     timeline::{Content, Look, Rest, Scene},
     trees::TreeResult,
     watch::Window,
@@ -59,6 +60,8 @@ pub struct Observation {
     pub layout: Layout,
     /// The UI tree or why there is none; `None` when it was not waited for.
     pub tree: Option<Result<Rc<Tree>, Problem>>,
+    /// The picture's text or why it could not be read; `None` when OCR is off or was not needed.
+    pub text: Option<Result<Rc<[TextLine]>, Problem>>,
     /// What a person sees and can use.
     pub elements: Rc<Elements>,
     /// False for a screen that kept moving and was taken at the deadline.
@@ -88,6 +91,7 @@ impl Observation {
             window: window.state.clone(),
             layout,
             tree,
+            text: None,
             elements: Rc::new(elements),
             at_rest: rest == Rest::Still || shot.blank,
             changed: scene.changed || shot.blank,
@@ -95,6 +99,30 @@ impl Observation {
             motion: if rest == Rest::Still { Changes::default() } else { motion },
             shot,
         }
+    }
+
+    pub(crate) fn fused_with(mut self, text: TextResult) -> Self {
+        if let Ok(lines) = &text {
+            let fused = Elements::fused(self.good_tree(), &self.layout, lines, &self.shot.mapping);
+            self.elements = Rc::new(fused);
+        }
+        Self { text: Some(text), ..self }
+    }
+
+    /// The tree, if it was waited for and could be read.
+    pub fn good_tree(&self) -> Option<&Tree> {
+        self.tree.as_ref()?.as_deref().ok()
+    }
+
+    /// Whether much of what is on the screen may be missing from the tree.
+    pub fn has_poor_tree(&self) -> bool {
+        self.good_tree().is_none_or(|tree| tree.is_poor(&self.layout))
+    }
+
+    /// Where OCR need not look.
+    pub(crate) fn explained(&self) -> Vec<PictureRect> {
+        let tree = self.good_tree();
+        tree.map(|tree| tree.explained(&self.layout, &self.shot.mapping)).unwrap_or_default()
     }
 
     /// The package of the app in front.

@@ -5,6 +5,7 @@ use std::{rc::Rc, time::Duration};
 use crate::{
     Driver, Observation, Problem, Shot, limits,
     timeline::{Look, Rest},
+    trees::keeps_changing,
     watch::{State, Watch},
 };
 
@@ -13,8 +14,12 @@ use crate::{
 pub enum Need {
     /// The settled picture. The tree comes along only if it is already known.
     Picture,
-    /// The picture and its tree.
+    /// The picture and its tree. OCR is never waited for.
+    Tree,
+    /// That, and OCR when the tree is poor or missing.
     Elements,
+    /// That, and OCR in any case, if it is on.
+    Text,
 }
 
 impl Driver {
@@ -29,10 +34,15 @@ impl Driver {
                 state.window_due = since;
                 state.trees.want();
             }
-            None if need == Need::Elements => state.trees.want(),
+            None if need != Need::Picture => state.trees.want(),
             _ => {}
         });
-        self.wait(|state| observation(state, need, since, oldest)).await
+        let screen = self.wait(|state| observation(state, need, since, oldest)).await?;
+        Ok(match need {
+            Need::Picture | Need::Tree => screen,
+            Need::Elements if !screen.has_poor_tree() => self.with_known_text(screen),
+            Need::Elements | Need::Text => self.with_text(screen).await,
+        })
     }
 
     /// Follows the screen for a live view.
@@ -84,7 +94,11 @@ fn observation(
         false => state.window.as_ref().filter(|window| window.asked >= since),
     };
     let window = window?.clone();
-    let tree = state.trees.tree_of(&state.timeline, &window.state.app, rest == Rest::Still);
+    let mut tree = state.trees.tree_of(&state.timeline, &window.state.app, rest == Rest::Still);
+    let ocr_can_carry = state.texts.reader.is_some() && matches!(need, Need::Elements | Need::Text);
+    if tree.is_none() && ocr_can_carry && state.trees.is_hopeless(&state.timeline, scene.until) {
+        tree = Some(Err(keeps_changing()));
+    }
     (tree.is_some() || need == Need::Picture).then(|| {
         Observation::new(&scene, &window, tree, rest, state.timeline.own_motion(scene.until))
     })

@@ -25,6 +25,15 @@ pub struct Dump {
     pub result: TreeResult,
 }
 
+pub fn keeps_changing() -> Problem {
+    Problem::new(
+        Origin::Phone,
+        "screen_keeps_changing",
+        "The screen keeps changing, so its UI tree could not be read.",
+        "Wait for the screen to rest, or pause what is playing on it.",
+    )
+}
+
 #[derive(PartialEq)]
 struct ScreenKey {
     pixels: u64,
@@ -44,6 +53,8 @@ pub struct Trees {
     /// The dump that should be running. A new number replaces the one under way.
     wanted: Option<u64>,
     dumps_begun: u64,
+    started: Duration,
+    usual_time: Option<Duration>,
     finished: Option<Dump>,
     /// Dumps thrown away in a row because the screen changed under them.
     discarded: usize,
@@ -69,7 +80,24 @@ impl Trees {
         (self.wanted, self.finished, self.bound, self.discarded) = (None, None, None, 0);
     }
 
+    pub fn start(&mut self, now: Duration) {
+        self.started = now;
+    }
+
+    /// Whether the dump is waiting in vain for a quiet screen, which it would do for ten seconds.
+    pub fn is_hopeless(&self, timeline: &Timeline, now: Duration) -> bool {
+        let overdue = self.started + self.usual_time.unwrap_or(limits::FIRST_DUMP) * 2;
+        self.wanted.is_some()
+            && now > overdue
+            && !timeline.changes_during(now.saturating_sub(limits::REST)..Duration::MAX).is_empty()
+    }
+
     pub fn finish(&mut self, dump: Dump) {
+        // The quickest, because a dump that had to wait says nothing of the phone.
+        if dump.result.is_ok() {
+            let time = dump.ended - dump.started;
+            self.usual_time = Some(self.usual_time.map_or(time, |usual| usual.min(time)));
+        }
         self.wanted = None;
         self.finished = Some(dump);
     }
@@ -112,12 +140,7 @@ impl Trees {
             return Some(dump.result);
         }
         if discarded >= DISCARDS {
-            return Some(Err(Problem::new(
-                Origin::Phone,
-                "screen_keeps_changing",
-                "The screen changed each time its UI tree was read.",
-                "Wait for the screen to rest, or pause what is playing on it.",
-            )));
+            return Some(Err(keeps_changing()));
         }
         self.discarded = discarded + 1;
         self.want();

@@ -4,7 +4,7 @@ use std::{cell::RefCell, pin::pin, rc::Rc, time::Duration};
 
 use futures::{
     FutureExt, StreamExt,
-    future::{AbortHandle, Abortable, Either, join4, select},
+    future::{AbortHandle, Abortable, Either, join5, select},
     select_biased,
     stream::FuturesUnordered,
 };
@@ -18,6 +18,7 @@ use crate::{
     camera::Camera,
     limits,
     observation::content_of,
+    text::Texts,
     timeline::{Look, Timeline},
     trees::{Dump, TreeResult, Trees},
 };
@@ -40,6 +41,7 @@ pub struct Window {
 pub struct State {
     pub timeline: Timeline,
     pub trees: Trees,
+    pub texts: Texts,
     pub window: Option<Window>,
     /// Window state from before this is out of date, whatever the frames say.
     pub window_due: Duration,
@@ -122,6 +124,10 @@ impl Phone {
         Self { android, runtime, camera, state: RefCell::default(), changed: Notify::new() }
     }
 
+    pub fn peek<T>(&self, read: impl FnOnce(&State) -> T) -> T {
+        read(&self.state.borrow())
+    }
+
     /// Changes the state and wakes all who wait on it.
     pub fn update<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
         let result = change(&mut self.state.borrow_mut());
@@ -148,7 +154,9 @@ impl Phone {
     }
 
     async fn watch(self: Rc<Self>) {
-        join4(self.sample_frames(), self.read_windows(), self.dump_trees(), self.race()).await;
+        let (frames, windows, trees) =
+            (self.sample_frames(), self.read_windows(), self.dump_trees());
+        join5(frames, windows, trees, self.read_ahead(), self.race()).await;
     }
 
     async fn sample_frames(&self) {
@@ -252,6 +260,7 @@ impl Phone {
             let id = self.until(|state| state.trees.wanted()).await;
             let unwanted = self.until(|state| (state.trees.wanted() != Some(id)).then_some(()));
             let started = self.runtime.now();
+            self.update(|state| state.trees.start(started));
             if let Either::Right((result, _)) = select(pin!(unwanted), pin!(self.dump())).await {
                 let ended = self.runtime.now();
                 self.update(|state| {

@@ -39,7 +39,10 @@ fn screen_text(dialect: Dialect, situation: &Situation) -> String {
         _ => *mapping,
     };
     let no_tree = match &screen.tree {
-        Some(Err(_)) => "\nThe elements could not be read; go by the picture.",
+        Some(Err(_)) if screen.elements.is_empty() => {
+            "\nThe elements could not be read; go by the picture."
+        }
+        Some(Err(_)) => "\nThe list holds only text that was read from the picture.",
         _ => "",
     };
     format!(

@@ -4,6 +4,7 @@ mod acting;
 mod endings;
 mod looking;
 mod planner;
+mod reading;
 mod requests;
 mod rig;
 mod script;

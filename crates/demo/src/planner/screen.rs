@@ -92,9 +92,12 @@ impl Screen {
         self.items.iter().filter(move |item| item.role == role)
     }
 
-    /// The control of that name, a button for choice.
+    /// The control of that name, a button for choice. On a canvas, which lists no controls, any
+    /// text may be one.
     pub fn control(&self, name: &Name) -> Option<&Item> {
-        let named = self.items.iter().filter(|item| item.is_control() && name.is(item.title()));
+        let drawn = !self.items.iter().any(Item::is_control);
+        let controls = self.items.iter().filter(|item| drawn || item.is_control());
+        let named = controls.filter(|item| name.is(item.title()));
         named.min_by_key(|item| (!name.is_exactly(item.title()), item.role != "button"))
     }
 

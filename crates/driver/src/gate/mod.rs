@@ -6,7 +6,7 @@ mod words;
 
 use serde::{Deserialize, Serialize};
 use tapwire_action::{Action, Decision, Key};
-use tapwire_screen::{DevicePoint, DeviceRect, Element, Role};
+use tapwire_screen::{DevicePoint, DeviceRect, Element, Role, Source};
 
 use crate::{Observation, aim};
 
@@ -167,13 +167,18 @@ fn enter(screen: &Observation) -> Option<Concern> {
     buttons.filter_map(control).find(|concern| matches!(concern.risk, Risk::Send | Risk::Pay))
 }
 
-/// Whether the point is on a canvas, a web view or a screen whose tree says nothing.
+/// Whether the point is on a canvas, a web view or a screen whose tree says nothing, and OCR
+/// found no text there either.
 fn is_opaque(point: DevicePoint, screen: &Observation) -> bool {
-    let Some(Ok(tree)) = &screen.tree else { return true };
+    if screen.elements.iter().any(|element| element.source == Source::Ocr) {
+        return false;
+    }
+    let Some(tree) = screen.good_tree() else { return true };
     let nodes = tree.nodes();
     let screen_area = screen.layout.size.to_i64().area();
     let is_large = |bounds: DeviceRect| bounds.to_i64().area() * OPAQUE_PART > screen_area;
-    if screen.elements.at(point).is_some_and(|element| !is_large(element.bounds)) {
+    let is_known = |element: &Element| element.role == Role::Field || !is_large(element.bounds);
+    if screen.elements.at(point).is_some_and(is_known) {
         return false;
     }
     let is_leaf = |index: usize| nodes.get(index + 1).is_none_or(|next| next.parent != Some(index));
