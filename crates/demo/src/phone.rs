@@ -236,6 +236,10 @@ impl Phone {
     pub(crate) fn plug_in(&mut self) -> oneshot::Receiver<()> {
         let (link, unplugged) = oneshot::channel();
         self.links.retain(|link| !link.is_closed());
+        if self.links.is_empty() {
+            // The new link may come with another clock.
+            self.timeline = Timeline::default();
+        }
         self.links.push(link);
         unplugged
     }

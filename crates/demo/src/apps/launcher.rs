@@ -1,11 +1,11 @@
 //! The home screen, recent apps and the lock screen.
 
 use crate::{
-    App, State, Toggle,
+    App, State,
     ui::{Content, Scene, View, colour::*, icon, widgets::*},
 };
 
-const COLUMNS: usize = 4;
+const GLASS: Colour = Colour::fixed(0x120c3a).faded(70);
 
 pub(super) fn app_icon(app: App, size: f32) -> View {
     let (icon, colour) = match app {
@@ -27,42 +27,44 @@ fn wallpaper(children: impl IntoIterator<Item = View>) -> View {
 /// As in real launchers, an icon and its name are one text view.
 fn shortcut(app: App) -> View {
     let name = text(app.label(), 14.0, WHITE).id("icon").described(app.label()).centred();
-    let name = name.padding([0.0, 76.0, 0.0, 8.0]).with([app_icon(app, 60.0)]).drawn_only();
+    let name = name.padding([0.0, 70.0, 0.0, 6.0]).with([app_icon(app, 56.0)]).drawn_only();
     name.grow().on_tap(move |state| state.launch(app))
 }
 
 pub(super) fn home(scene: &Scene) -> View {
-    let landscape = scene.metrics.is_landscape();
     // No clock here: one outside the status bar would make this a new screen every minute.
-    let status = match (scene.state.is_on(Toggle::Wifi), scene.state.is_on(Toggle::AirplaneMode)) {
-        (true, _) => "Online",
-        (_, true) => "Offline",
-        _ => "On mobile data",
-    };
     let glance = column([
         text("Demo phone", 40.0, WHITE).bold(),
-        text(format!("Android {} · {status}", scene.release), 17.0, WHITE.faded(215)),
+        text(format!("Android {}", scene.release), 17.0, WHITE.faded(215)),
     ]);
-    let columns = if landscape { App::LAUNCHABLE.len() } else { COLUMNS };
-    let (dock, grid) = App::LAUNCHABLE.split_at(columns);
-    let grid =
-        row(grid.iter().copied().map(shortcut)).with((grid.len()..columns).map(|_| spacer()));
-    wallpaper([
-        glance.id("glance").gap(2.0).padding([
-            16.0,
-            if landscape { 16.0 } else { 64.0 },
-            16.0,
-            0.0,
-        ]),
-        spacer(),
-        grid.id("workspace").pad(8.0, 0.0),
-        row(dock.iter().copied().map(shortcut))
-            .id("hotseat")
-            .pad(8.0, 10.0)
-            .fill(WHITE.faded(38), 32.0),
-    ])
+    let upright = !scene.metrics.is_landscape();
+    let dock = row(App::LAUNCHABLE.map(shortcut)).id("hotseat").pad(6.0, 8.0).fill(GLASS, 30.0);
+    wallpaper([glance.id("glance").gap(2.0).padding([
+        16.0,
+        if upright { 56.0 } else { 16.0 },
+        16.0,
+        14.0,
+    ])])
+    .with(upright.then(weather))
+    .with([spacer(), dock])
     .gap(14.0)
     .pad(14.0, 12.0)
+}
+
+fn weather() -> View {
+    let sun = Colour::fixed(0xffd45e);
+    let now = column([text("21°", 40.0, WHITE), text("Sunny", 15.0, WHITE)]).grow();
+    let days = [
+        ("Tue", icon::WB_SUNNY, sun, "23°"),
+        ("Wed", icon::CLOUD, WHITE, "19°"),
+        ("Thu", icon::WB_SUNNY, sun, "22°"),
+    ];
+    let days = days.map(|(day, icon, colour, warmth)| {
+        let [day, warmth] = [day, warmth].map(|words| text(words, 14.0, WHITE).centred());
+        column([day, glyph(icon, 26.0, colour), warmth]).centred().gap(6.0).width(58.0)
+    });
+    let widget = row([now]).with(days).padding([24.0, 20.0, 12.0, 20.0]).fill(GLASS, 30.0);
+    widget.class("FrameLayout").described("Weather").drawn_only()
 }
 
 pub(super) fn recents(state: &State) -> View {

@@ -11,6 +11,14 @@ use crate::{
     ui::{Metrics, Rect},
 };
 
+/// The type of each window from the top down: a number, and from Android 9 a name.
+const TYPES: [[&str; 2]; 4] = [
+    ["2000", "STATUS_BAR"],
+    ["2019", "NAVIGATION_BAR"],
+    ["2011", "INPUT_METHOD"],
+    ["1", "BASE_APPLICATION"],
+];
+
 /// The window manager's knowledge at one moment.
 pub(super) struct Windows {
     pub config: Config,
@@ -152,6 +160,7 @@ impl Windows {
         for (index, (name, visible)) in
             all.enumerate().filter(|(_, (name, _))| name.contains(wanted))
         {
+            let kind = TYPES[index][usize::from(self.config.api >= 28)];
             let (mut frame, mut inset, shown) =
                 (visible.unwrap_or(self.metrics.keyboard()), 0, visible.is_some());
             // The keyboard's window is as tall as an app's; an inset says where the keys begin.
@@ -169,6 +178,7 @@ impl Windows {
             };
             text += &format!(
                 "\n  Window #{index} {name}:\n    mDisplayId=0\n    \
+                 mAttrs={{(0,0)(fillxfill) ty={kind} fmt=TRANSLUCENT}}\n    \
                  mGivenContentInsets=[0,{inset}][0,0] mGivenVisibleInsets=[0,{inset}][0,0]\n    \
                  mHasSurface={shown} isReadyForDisplay()={shown}\n    {label}={frame} last={frame}\n    \
                  isOnScreen={shown}\n    isVisible={shown}"

@@ -45,6 +45,11 @@ impl Canvas {
         self.clip_to(screen);
     }
 
+    /// The nearest length that is the same number of pixels wherever it lies.
+    pub(super) fn whole_pixels(&self, dp: f32) -> f32 {
+        (dp * self.scale).round() / self.scale
+    }
+
     pub(super) fn clip_to(&mut self, rect: Rect) {
         let [left, top, right, bottom] = rect.to_pixels(self.scale);
         self.clip = [

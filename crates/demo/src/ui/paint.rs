@@ -15,7 +15,7 @@ impl View {
         canvas.clip_to(self.visible);
         let edge = self.border.map_or(0.0, |(width, colour)| {
             canvas.fill(self.rect, self.radius, colour);
-            width
+            canvas.whole_pixels(width)
         });
         if let Some(colour) = self.background {
             canvas.fill(self.rect.inset([edge; 4]), self.radius - edge, colour);
