@@ -9,7 +9,7 @@ const GLASS: Colour = Colour::fixed(0x120c3a).faded(70);
 
 pub(super) fn app_icon(app: App, size: f32) -> View {
     let (icon, colour) = match app {
-        App::Launcher | App::Settings => (icon::SETTINGS, SLATE),
+        App::Launcher | App::Settings => (icon::SETTINGS, Colour::fixed(0x2f3850)),
         App::Notes => (icon::STICKY_NOTE_2, AMBER),
         App::Shop => (icon::SHOPPING_BAG, CORAL),
         App::Canvas => (icon::SPORTS_ESPORTS, GREEN),
