@@ -1,6 +1,6 @@
 //! Shows what OCR adds to a saved screen, and draws its marks.
 //!
-//! `cargo run -p tapwire-screen --example fuse -- DUMP PICTURE LINES`, where LINES is a line of
+//! `cargo run -p tapwire-screen --example fuse -- DUMP PICTURE LINES OUT.png`, where LINES is a line of
 //! `tapwire ocr`.
 
 use std::{error::Error, fs};
@@ -20,7 +20,7 @@ struct Line {
 
 fn main() -> Result<(), Box<dyn Error>> {
     let paths: Vec<_> = std::env::args().skip(1).collect();
-    let [dump, picture, lines] = &paths[..] else { return Err("give three files".into()) };
+    let [dump, picture, lines, out] = &paths[..] else { return Err("give four files".into()) };
     let (tree, frame) = (Tree::parse(&fs::read(dump)?)?, Frame::decode(&fs::read(picture)?)?);
     let reading: Reading = serde_json::from_slice(&fs::read(lines)?)?;
     let lines = reading.lines.into_iter().map(|Line { text, bounds }| {
@@ -34,5 +34,5 @@ fn main() -> Result<(), Box<dyn Error>> {
     let read = elements.iter().filter(|element| element.confidence.is_some());
     let read: Vec<_> = read.map(|element| &element.label).collect();
     println!("poor: {}, read: {read:?}", tree.is_poor(&layout));
-    Ok(())
+    Ok(fs::write(out, frame.marked(&elements, &mapping).png()?)?)
 }

@@ -54,6 +54,8 @@ pub struct Element {
     pub confidence: Option<f32>,
     pub(crate) place: Place,
     pub(crate) kin: Kin,
+    /// Whether its label, taken from other nodes or from pixels, stands in for its text.
+    pub(crate) gathered: bool,
 }
 
 /// Positions of the elements that are, to a person, the same thing as this one.
@@ -109,6 +111,16 @@ impl Element {
     /// bar or another control. `None` when there is no such point, or only a sliver shows.
     pub fn tap_point(&self, layout: &Layout) -> Option<DevicePoint> {
         self.place.tap_point(self.bounds, layout)
+    }
+
+    /// The text to print for it: a row's label, a field's content, and never a password.
+    pub fn shown_text(&self) -> Option<&str> {
+        match self.role {
+            _ if self.password == Some(true) => self.value.as_deref(),
+            Role::Field | Role::Slider => self.value.as_deref().or(self.text.as_deref()),
+            _ if self.gathered && !self.label.is_empty() => Some(&self.label),
+            _ => self.text.as_deref(),
+        }
     }
 
     /// The resource id without its package: `title` for `android:id/title`.

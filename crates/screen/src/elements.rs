@@ -30,7 +30,9 @@ impl Elements {
     /// [`Elements::visible`].
     pub fn all(tree: &Tree, layout: &Layout) -> Self {
         let order: Vec<_> = (0..tree.nodes().len()).collect();
-        Self::of(&reading::Screen::read(tree, layout), &order)
+        let mut all = Self::of(&reading::Screen::read(tree, layout), &order);
+        all.elements.iter_mut().for_each(|element| element.gathered = false);
+        all
     }
 
     pub(crate) fn of(screen: &reading::Screen, order: &[usize]) -> Self {

@@ -19,7 +19,7 @@ const PATCH: i32 = 32;
 #[derive(Clone, PartialEq, Eq)]
 pub struct Frame {
     size: PictureSize,
-    pixels: Vec<u8>,
+    pub(crate) pixels: Vec<u8>,
 }
 
 /// A picture ready for a model or a page.
@@ -101,6 +101,14 @@ impl Frame {
             .filter(|size| *size != self.size)
             .and_then(|size| self.resized(size))
             .unwrap_or_else(|| self.clone())
+    }
+
+    /// A copy at `factor` of its size: never enlarged, and at least one pixel each way.
+    pub fn scaled(&self, factor: f32) -> Self {
+        let factor = if factor < 1.0 { factor.max(0.0) } else { 1.0 };
+        let size = (self.size.to_f32() * factor).round().to_i32();
+        let size = Some(size.max(PictureSize::splat(1))).filter(|size| *size != self.size);
+        size.and_then(|size| self.resized(size)).unwrap_or_else(|| self.clone())
     }
 
     fn resized(&self, size: PictureSize) -> Option<Self> {

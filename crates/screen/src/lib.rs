@@ -1,9 +1,11 @@
 //! Pictures, trees and elements of a phone's screen. No I/O.
 //!
 //! A [`Frame`] is what the screen looks like and a [`Tree`] is what Android says is on it.
-//! [`Elements`] is that tree as a person would describe it, with a handle for each thing.
+//! [`Elements`] is that tree as a person would describe it, with a handle for each thing. A
+//! [`Selector`] finds one by its words, and a [`view::View`] prints them.
 
 mod changes;
+mod diff;
 mod element;
 mod elements;
 mod error;
@@ -13,13 +15,17 @@ mod fusion;
 mod geometry;
 mod layout;
 mod listing;
+mod marks;
 mod node;
 mod reading;
+mod select;
 mod text_line;
 mod touch;
 mod tree;
+pub mod view;
 
 pub use changes::Changes;
+pub use diff::{Change, Changed, Diff, Record, Snapshot};
 pub use element::{Element, Role, Source};
 pub use elements::Elements;
 pub use error::{Error, ErrorKind, HandleError, Result};
@@ -27,5 +33,6 @@ pub use frame::{Frame, Jpeg};
 pub use geometry::*;
 pub use layout::Layout;
 pub use node::Node;
+pub use select::{Candidate, Matching, Predicate, SelectError, Selector, Term, TermResult};
 pub use text_line::TextLine;
 pub use tree::Tree;

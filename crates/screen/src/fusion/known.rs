@@ -21,7 +21,7 @@ pub(super) struct Known(Vec<(DeviceRect, String)>);
 
 impl Known {
     pub fn of(elements: &Elements) -> Self {
-        let said = elements.iter().map(|element| (element.bounds, letters(&shown_text(element))));
+        let said = elements.iter().map(|element| (element.bounds, letters(&placed_text(element))));
         Self(said.filter(|(_, letters)| !letters.is_empty()).collect())
     }
 
@@ -52,7 +52,7 @@ impl Known {
     }
 }
 
-fn shown_text(element: &Element) -> String {
+fn placed_text(element: &Element) -> String {
     let value = element.value.as_deref().unwrap_or_default();
     // A page's title or description does not say where on it those words are.
     let label = match element.place.container {

@@ -12,7 +12,7 @@ const MAX_CHARS: usize = 300;
 const LONE_MIN_CONFIDENCE: f32 = 0.95;
 /// What menus, squares, plus signs, people and the like are read as.
 const ICON_LOOKALIKES: &str =
-    "一二三十口日目回品田白自曰凸凹人入个山小米区中门丫了心女文京王廿卜厂〇";
+    "一二三十口日目回品田白自曰凸凹人入个山小米区中门丫了心女文京王廿卜厂川";
 /// A status bar ends within this share of the screen's longer side.
 const STATUS_BAR_MAX_SHARE: i32 = 20;
 

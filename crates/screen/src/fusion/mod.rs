@@ -35,6 +35,7 @@ impl Elements {
         let layout = screen.as_ref().map_or(*layout, |screen| screen.layout);
         let mut fused =
             screen.map(|screen| Self::of(&screen, &screen.reading_order())).unwrap_or_default();
+        let dialog = tree.and_then(|tree| dialog(tree, &layout));
         let known = Known::of(&fused);
         let mut by_control: BTreeMap<Option<usize>, Vec<(Line, Said)>> = BTreeMap::new();
         for line in lines::worth_reading(lines, &layout, mapping) {
@@ -62,8 +63,16 @@ impl Elements {
                 match (&mut button, said) {
                     (Some(button), Said::No) if is_nameless => {
                         words::append(&mut button.label, &line.text);
+                        button.gathered = true;
                         button.confidence =
                             Some(line.confidence.min(button.confidence.unwrap_or(1.0)));
+                    }
+                    // A tap on the dimmed page behind a dialog only closes the dialog.
+                    (None, Said::No)
+                        if dialog.is_some_and(|d| !d.contains(line.bounds.center())) =>
+                    {
+                        let reach = line.bounds;
+                        unlisted.push(element(line, reach, None, &surface));
                     }
                     (button, Said::No) => {
                         let reach = button.as_ref().map_or(line.surroundings(), |one| one.bounds);
@@ -117,6 +126,14 @@ impl Elements {
     }
 }
 
+/// The bounds of a tree whose windows reach neither side of the screen.
+fn dialog(tree: &Tree, layout: &Layout) -> Option<DeviceRect> {
+    let roots =
+        tree.nodes().iter().filter(|node| node.parent.is_none() && node.displayed != Some(false));
+    let all = roots.map(|root| root.bounds).reduce(|all, one| all.union(&one))?;
+    Some(all).filter(|all| !all.is_empty() && all.min.x > 0 && all.max.x < layout.size.width)
+}
+
 fn element(
     line: Line,
     reach: DeviceRect,
@@ -157,5 +174,6 @@ fn element(
             surface: surface.clone(),
         },
         kin: Kin::default(),
+        gathered: false,
     }
 }

@@ -149,6 +149,7 @@ impl<'a> Screen<'a> {
                     surface: surface.clone(),
                 },
                 kin: kin[index],
+                gathered: item.label != item.words && !item.container,
             }
         };
         order.iter().chain(&unlisted).map(element).collect()
