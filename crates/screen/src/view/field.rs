@@ -120,7 +120,7 @@ impl Field {
                 let label = Some(&*element.label);
                 matches!(element.role, Role::Field | Role::Slider) && label != text && label != desc
             }
-            Self::Rid => element.label.is_empty() || element.role == Role::Field,
+            Self::Rid => element.label.is_empty() || element.role.is_control(),
             Self::ContentDesc => !text.zip(desc).is_some_and(|(text, desc)| text.contains(desc)),
             Self::Clickable => is_on(element.clickable),
             Self::Enabled => element.enabled == Some(false),

@@ -1,6 +1,6 @@
 //! Writes small trees for a 1080x2400 screen.
 
-use tapwire_screen::{DeviceRect, Element, Elements, Layout, Mapping, Tree};
+use tapwire_screen::{DeviceRect, Element, Elements, Layout, Mapping, TextLine, Tree};
 
 pub const SCREEN: [i32; 4] = [0, 0, 1080, 2400];
 pub const TAP: &str = r#"clickable="true""#;
@@ -76,4 +76,13 @@ pub fn named<'a>(elements: &'a Elements, label: &str) -> &'a Element {
     let matches = elements.iter().filter(|element| element.label == label);
     let found = matches.min_by_key(|element| !element.role.is_control());
     found.unwrap_or_else(|| panic!("no {label:?} in {:?}", labels(elements)))
+}
+
+/// A line read at this place on the screen, from a picture of half its size.
+pub fn line(words: &str, at: [i32; 4]) -> TextLine {
+    TextLine { text: words.into(), bounds: mapping().rect_to_picture(rect(at)), confidence: 0.98 }
+}
+
+pub fn fused(children: &[String], lines: &[TextLine]) -> Elements {
+    Elements::fused(Some(&tree(children)), &layout(), lines, &mapping())
 }

@@ -1,11 +1,14 @@
 //! Frames, trees and elements, on screens of our own and on recordings of real phones.
 
 mod build;
+mod formats;
 mod frames;
+mod fusion;
 mod handles;
 mod listing;
 mod properties;
 mod recordings;
+mod selectors;
 mod touch;
 mod trees;
 mod view;

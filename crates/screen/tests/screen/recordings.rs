@@ -2,7 +2,10 @@
 
 use std::{fs, path::PathBuf};
 
-use tapwire_screen::{Elements, Frame, Layout, Mapping, Role, Tree};
+use tapwire_screen::{
+    Elements, Frame, Layout, Mapping, Role, Selector, Tree,
+    view::{Context, Format, View},
+};
 
 use crate::{build::named, properties::check_screen};
 
@@ -150,4 +153,58 @@ fn a_flipped_switch_shows_in_the_pixels_where_the_tree_has_it() {
     );
     let changes = after.changes_from(&before, after.bounds());
     assert!(changes.touches(switch.bounds.cast_unit()) && changes.share() < 0.25);
+}
+
+#[test]
+fn the_median_compact_view_is_short_and_has_every_element() {
+    let Some(screens) = screens() else { return };
+    let mut lengths = Vec::new();
+    for (name, tree, layout) in screens {
+        let elements = Elements::visible(&tree, &layout);
+        let package = tree.nodes().first().and_then(|root| root.package.clone());
+        let context = Context { size: layout.size, package, ..Context::default() };
+        let compact =
+            View { format: Format::Compact, ..View::default() }.render(&elements, &context);
+        assert!(elements.iter().all(|one| compact.contains(&one.handle)), "{name}");
+        lengths.push(compact.chars().count());
+    }
+    lengths.sort();
+    println!("compact: median {}, longest {:?}", lengths[lengths.len() / 2], lengths.last());
+    assert!(lengths[lengths.len() / 2] < 2000);
+}
+
+#[test]
+fn r22_every_visible_text_and_id_finds_something() {
+    let Some(screens) = screens() else { return };
+    for (name, tree, layout) in screens {
+        let elements = Elements::visible(&tree, &layout);
+        for node in
+            Elements::all(&tree, &layout).iter().filter(|one| one.tap_point(&layout).is_some())
+        {
+            let text = node.text.clone().filter(|text| text.contains(char::is_alphanumeric));
+            let by_text = Selector { text, ..Selector::default() };
+            let by_id = Selector { rid: node.resource_id.clone(), ..Selector::default() };
+            for selector in [by_text, by_id].iter().filter(|one| **one != Selector::default()) {
+                assert!(!selector.all(&elements).unwrap().is_empty(), "{name}: {selector}");
+            }
+        }
+    }
+}
+
+#[test]
+fn only_web_views_canvases_and_a_camera_are_poor() {
+    let (Some(screens), Some(folder)) = (screens(), folder()) else { return };
+    let poor = screens.iter().filter(|(_, tree, layout)| tree.is_poor(layout));
+    let names: Vec<_> = poor.map(|(name, ..)| name.as_str()).collect();
+    println!("poor: {names:?} of {}", screens.len());
+    let pictured =
+        names.into_iter().filter(|name| folder.join(format!("screens/{name}.xml")).exists());
+    let expected = [
+        "calendar-event-00",
+        "calendar-event-03",
+        "chrome-help-05",
+        "google-signin",
+        "link-qr-dark",
+    ];
+    assert_eq!(pictured.collect::<Vec<_>>(), expected);
 }
