@@ -1,0 +1,67 @@
+//! The page's end of the OCR workers, whose module is in `dist/ocr/`.
+
+#[path = "../../crates/ocr/src/bin/ocr_worker/remote.rs"]
+mod remote;
+
+use std::{cell::RefCell, rc::Rc};
+
+use futures::{TryFutureExt, future::LocalBoxFuture};
+use js_sys::ArrayBuffer;
+use remote::Remote;
+use tapwire_driver::{Origin, Problem, TextReader};
+use tapwire_screen::{Frame, PictureRect, TextLine};
+use wasm_bindgen::JsValue;
+
+/// Reads frames in workers, which start at the first read and end when it is dropped.
+pub struct WorkerReader {
+    models: [JsValue; 2],
+    worker: RefCell<Option<Rc<Remote>>>,
+}
+
+impl WorkerReader {
+    /// Takes the ONNX files of the detector and the recogniser.
+    pub fn start(det: ArrayBuffer, rec: ArrayBuffer) -> Self {
+        Self { models: [det.into(), rec.into()], worker: RefCell::default() }
+    }
+
+    /// The running worker, or a new one if there is none or it has failed.
+    fn worker(&self) -> Result<Rc<Remote>, String> {
+        if let Some(worker) = self.worker.borrow().clone().filter(|it| it.load().is_some()) {
+            return Ok(worker);
+        }
+        let worker = Rc::new(Remote::start("ocr/start-ocr.js")?);
+        worker.tell("start", &self.models);
+        self.worker.replace(Some(worker.clone()));
+        Ok(worker)
+    }
+
+    async fn ask(
+        &self,
+        frame: Rc<Frame>,
+        explained: Vec<PictureRect>,
+    ) -> Result<Vec<TextLine>, String> {
+        let explained = serde_json::to_string(&explained).map_err(|error| error.to_string())?;
+        let worker = self.worker()?;
+        let lines = worker.ask("read", frame.size().into(), frame.pixels(), explained.into()).await;
+        // The cause may lie in a worker that this one started, so the next read starts afresh.
+        let lines = lines.inspect_err(|_| drop(self.worker.take()))?;
+        serde_json::from_str(&lines.as_string().unwrap_or_default()).map_err(|why| why.to_string())
+    }
+}
+
+impl TextReader for WorkerReader {
+    fn read(
+        &self,
+        frame: Rc<Frame>,
+        explained: Vec<PictureRect>,
+    ) -> LocalBoxFuture<'_, Result<Vec<TextLine>, Problem>> {
+        Box::pin(self.ask(frame, explained).map_err(|cause| {
+            Problem::new(
+                Origin::Provider,
+                "ocr_failed",
+                format!("OCR failed: {}.", cause.trim_end_matches('.')),
+                "Check the connection to this page's server and try again, or turn OCR off.",
+            )
+        }))
+    }
+}
