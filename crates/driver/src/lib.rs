@@ -10,29 +10,37 @@ mod apps;
 mod camera;
 mod describe;
 mod gate;
+mod hand;
 mod limits;
 mod observation;
 mod observe;
 pub mod ocr_models;
 mod problem;
+mod scroll;
 mod store;
+mod target;
 mod text;
 mod timeline;
 mod trees;
+mod wait;
 mod watch;
 
 use std::rc::Rc;
 
 pub use act::{Answer, Confirmation, Consent, Refusal};
 pub use gate::{Concern, Risk};
+pub use hand::{Chooser, Hand};
 pub use observation::{Observation, Shot};
 pub use observe::{Live, Need};
 pub use problem::{Origin, Problem};
+pub use scroll::Direction;
 pub use store::{MemoryStore, Store};
 use tapwire_adb::{Runtime, Transport};
 use tapwire_android::Android;
 pub use tapwire_android::Info;
+pub use target::{Reached, Target};
 pub use text::TextReader;
+pub use wait::{Condition, Waited};
 pub use watch::Watch;
 
 /// A connected phone. Clones share it.

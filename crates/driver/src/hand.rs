@@ -1,0 +1,122 @@
+//! A series of looks and inputs that belong together.
+
+use std::{collections::BTreeSet, rc::Rc};
+
+use tapwire_action::{Action, Decision};
+use tapwire_screen::Elements;
+
+use crate::{Consent, Driver, Need, Observation, Origin, Problem, Refusal, Watch, limits};
+
+/// Who chose what is done to the phone.
+#[derive(Clone, Copy)]
+pub enum Chooser<'a> {
+    /// A person, whose own input needs no gate.
+    Person,
+    /// A model: each input passes the gate, which asks here.
+    Model(&'a dyn Consent),
+}
+
+/// Works on a phone, and keeps the last screen that it saw: after a refusal that is the fresh
+/// observation to show. The phone is attended for as long as this is held.
+pub struct Hand<'a> {
+    pub(crate) driver: &'a Driver,
+    chooser: Chooser<'a>,
+    /// `None` before the first look and after an input.
+    pub(crate) seen: Option<Observation>,
+    _watch: Watch,
+}
+
+impl Driver {
+    /// A hand on this phone.
+    pub fn hand<'a>(&'a self, chooser: Chooser<'a>) -> Hand<'a> {
+        Hand { driver: self, chooser, seen: None, _watch: self.attend() }
+    }
+
+    /// The packages of the apps that have an icon.
+    pub async fn app_packages(&self) -> Result<BTreeSet<String>, Problem> {
+        let apps = limits::command(&**self.runtime(), self.phone.android.launchable_apps()).await?;
+        Ok(apps.into_iter().map(|app| app.package).collect())
+    }
+
+    /// `screen` as OCR alone sees it, whatever its tree says.
+    pub async fn read_alone(&self, mut screen: Observation) -> Observation {
+        (screen.tree, screen.text, screen.elements) = (None, None, Rc::default());
+        self.with_text(screen).await
+    }
+}
+
+impl Hand<'_> {
+    /// The settled picture and window, which take a fraction of the time that elements do.
+    pub async fn glance(&self) -> Result<Observation, Problem> {
+        self.driver.observe(Need::Picture).await
+    }
+
+    /// The last screen seen, with its elements. It looks only if an input has come since.
+    pub async fn screen(&mut self) -> Result<Observation, Problem> {
+        let screen = match self.seen.take() {
+            Some(screen) => screen,
+            None => self.driver.observe(Need::Elements).await?,
+        };
+        Ok(self.seen.insert(screen).clone())
+    }
+
+    /// The same with all the text that OCR finds on it, if OCR is on.
+    pub async fn read(&mut self) -> Result<Observation, Problem> {
+        let screen = self.screen().await?;
+        Ok(self.seen.insert(self.driver.with_text(screen).await).clone())
+    }
+
+    /// Sends one input, once.
+    pub async fn send(&mut self, decision: impl Into<Decision>) -> Result<(), Problem> {
+        let decision = decision.into();
+        let Chooser::Model(consent) = self.chooser else {
+            self.seen = None;
+            return self.driver.perform(&decision.action).await;
+        };
+        let screen = self.screen().await?;
+        self.seen = None;
+        self.driver.carry_out(&decision, &screen, consent).await.map_err(|refusal| match refusal {
+            Refusal::Failed(problem) => problem,
+            Refusal::Declined => refused("declined", "The person said no.", "Do without it."),
+            Refusal::Stale(what) => refused(
+                "screen_changed",
+                format!("Nothing was done: {what}."),
+                "Look at the screen again.",
+            ),
+        })
+    }
+
+    /// Hides the keyboard, and says whether there was one. Back is pressed only while one is up,
+    /// as it would otherwise leave the screen.
+    pub async fn hide_keyboard(&mut self) -> Result<bool, Problem> {
+        // The tree took seconds to read, and the keyboard may have gone by itself since.
+        if self.glance().await?.layout.keyboard.is_none() {
+            self.seen.take_if(|screen| screen.layout.keyboard.is_some());
+            return Ok(false);
+        }
+        self.send(Action::Back).await?;
+        if self.glance().await?.layout.keyboard.is_some() {
+            let message = "The keyboard stayed up after Back.";
+            return Err(refused(
+                "keyboard_stays",
+                message,
+                "Use the keyboard's own key to hide it.",
+            ));
+        }
+        Ok(true)
+    }
+}
+
+impl Observation {
+    /// The elements, or why neither the tree nor OCR gave any: a failed dump is no empty screen.
+    pub fn known_elements(&self) -> Result<&Elements, Problem> {
+        match &self.tree {
+            Some(Err(problem)) if !matches!(self.text, Some(Ok(_))) => Err(problem.clone()),
+            _ => Ok(&self.elements),
+        }
+    }
+}
+
+pub(crate) fn refused(code: &'static str, why: impl Into<String>, cure: &'static str) -> Problem {
+    Problem::new(Origin::Request, code, why, cure)
+}

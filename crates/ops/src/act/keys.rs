@@ -1,0 +1,130 @@
+//! Typing, keys and the keyboard.
+
+use serde::Deserialize;
+use tapwire_action::{Action, Key};
+use tapwire_driver::Problem;
+
+use super::{Done, Then};
+use crate::{About, Effect, Error, Job, Operation, Pick, Result, error::ensure};
+
+const KEYS: [(&str, Key); 11] = [
+    ("back", Key::Back),
+    ("home", Key::Home),
+    ("enter", Key::Enter),
+    ("recents", Key::AppSwitch),
+    ("app-switch", Key::AppSwitch),
+    ("menu", Key::Menu),
+    ("search", Key::Search),
+    ("power", Key::Power),
+    ("camera", Key::Camera),
+    ("volume-up", Key::VolumeUp),
+    ("volume-down", Key::VolumeDown),
+];
+
+/// The arguments of `input`.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args), command(allow_missing_positional = true))]
+#[serde(default)]
+pub struct Input {
+    /// The field's id in an earlier observation [default: the focused field]
+    pub handle: Option<String>,
+    /// What to type
+    #[cfg_attr(feature = "clap", arg(allow_negative_numbers = true))]
+    pub value: String,
+    /// Empty the field first
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub clear: bool,
+    /// Press Enter afterwards
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub submit: bool,
+    /// The field, described.
+    #[serde(flatten)]
+    #[cfg_attr(feature = "clap", command(flatten))]
+    pub pick: Pick,
+    /// What follows.
+    #[serde(flatten)]
+    #[cfg_attr(feature = "clap", command(flatten))]
+    pub then: Then,
+}
+
+impl Operation for Input {
+    const ABOUT: About = About {
+        name: "input",
+        help: "Type into a field",
+        example: "--rid search 'tomato soup' --clear --submit",
+        effect: Effect::ChangesPhone,
+    };
+
+    fn prepare(self) -> Result<Job> {
+        let Self { handle, value: text, clear, submit, pick, then } = self;
+        let target = pick.target(handle)?;
+        ensure(
+            clear || !text.is_empty(),
+            "There is nothing to type. To empty a field, add --clear.",
+        )?;
+        tapwire_android::check_typable(&text).map_err(Problem::from)?;
+        then.job(Self::ABOUT, async move |hand| {
+            hand.focus(target.as_ref()).await?;
+            hand.send(Action::InputText { text, clear }).await?;
+            if submit {
+                hand.send(Action::Key { key: Key::Enter }).await?;
+            }
+            Ok(Done::default())
+        })
+    }
+}
+
+/// The arguments of `key`.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+pub struct PressKey {
+    /// back, home, enter, recents, menu, search, power, camera, volume-up or volume-down
+    pub key: String,
+    /// What follows.
+    #[serde(flatten)]
+    #[cfg_attr(feature = "clap", command(flatten))]
+    pub then: Then,
+}
+
+impl Operation for PressKey {
+    const ABOUT: About =
+        About { name: "key", help: "Press a key", example: "back", effect: Effect::ChangesPhone };
+
+    fn prepare(self) -> Result<Job> {
+        let name = self.key.trim().to_lowercase().replace(['_', ' '], "-");
+        let name = name.trim_start_matches("keycode-");
+        let Some(&(_, key)) = KEYS.iter().find(|(own, _)| *own == name) else {
+            let names = KEYS.map(|(name, _)| name).join(", ");
+            return Err(Error::usage(format!(
+                "There is no key {:?}. The keys are {names}.",
+                self.key
+            )));
+        };
+        self.then.sending(Self::ABOUT, Action::Key { key })
+    }
+}
+
+/// The arguments of `hide-keyboard`.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+pub struct HideKeyboard {
+    /// What follows.
+    #[serde(flatten)]
+    #[cfg_attr(feature = "clap", command(flatten))]
+    pub then: Then,
+}
+
+impl Operation for HideKeyboard {
+    const ABOUT: About = About {
+        name: "hide-keyboard",
+        help: "Hide the keyboard, and do nothing if none is up",
+        example: "",
+        effect: Effect::ChangesPhone,
+    };
+
+    fn prepare(self) -> Result<Job> {
+        self.then.job(Self::ABOUT, async |hand| {
+            Ok(Done { keyboard_was_up: Some(hand.hide_keyboard().await?), ..Done::default() })
+        })
+    }
+}

@@ -1,0 +1,101 @@
+//! The list of operations, from which commands, tools and help derive.
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::{Error, Job, Result, act, look};
+
+/// Every operation, in the order of help.
+pub const CATALOGUE: &[Entry] = &[
+    Entry::of::<look::Analyze>(),
+    Entry::of::<look::Has>(),
+    Entry::of::<look::Wait>(),
+    Entry::of::<look::Screenshot>(),
+    Entry::of::<look::Ask>(),
+    Entry::of::<act::Tap>(),
+    Entry::of::<act::DoubleTap>(),
+    Entry::of::<act::LongPress>(),
+    Entry::of::<act::Input>(),
+    Entry::of::<act::Swipe>(),
+    Entry::of::<act::ScrollTo>(),
+    Entry::of::<act::PressKey>(),
+    Entry::of::<act::HideKeyboard>(),
+    Entry::of::<act::Open>(),
+    Entry::of::<act::Launch>(),
+    Entry::of::<look::ListApps>(),
+];
+
+/// The arguments of something that Tapwire can do.
+pub trait Operation: DeserializeOwned + Arguments {
+    /// Its name and help.
+    const ABOUT: About;
+
+    /// Checks the arguments. There is no other way to a job, so a mistake never reaches a phone.
+    fn prepare(self) -> Result<Job>;
+}
+
+#[cfg(feature = "clap")]
+pub use clap::Args as Arguments;
+/// Asks nothing where there is no command line.
+#[cfg(not(feature = "clap"))]
+pub trait Arguments {}
+#[cfg(not(feature = "clap"))]
+impl<T> Arguments for T {}
+
+/// What is said of an operation.
+#[derive(Debug, Clone, Copy)]
+pub struct About {
+    /// One word, or a group and a word: `tap`, `app launch`.
+    pub name: &'static str,
+    /// What it does, in a line.
+    pub help: &'static str,
+    /// Arguments for it, as typed on a command line.
+    pub example: &'static str,
+    /// What it does beyond reading the phone.
+    pub effect: Effect,
+}
+
+/// What an operation does beyond reading the phone.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Effect {
+    /// Nothing.
+    Reads,
+    /// It may show the screen to a model.
+    MayAskModel,
+    /// It sends input.
+    ChangesPhone,
+}
+
+/// An operation whose arguments are not known yet.
+pub struct Entry {
+    /// Its name and help.
+    pub about: About,
+    from_json: fn(Value) -> Result<Job>,
+    #[cfg(feature = "clap")]
+    pub(crate) arguments: fn(clap::Command) -> clap::Command,
+    #[cfg(feature = "clap")]
+    pub(crate) from_matches: fn(&clap::ArgMatches) -> Result<Job>,
+}
+
+impl Entry {
+    const fn of<T: Operation>() -> Self {
+        Self {
+            about: T::ABOUT,
+            from_json: |json| serde_json::from_value::<T>(json).map_err(Error::usage)?.prepare(),
+            #[cfg(feature = "clap")]
+            arguments: T::augment_args,
+            #[cfg(feature = "clap")]
+            from_matches: |given| T::from_arg_matches(given).map_err(Error::usage)?.prepare(),
+        }
+    }
+
+    /// The operation with this name.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        CATALOGUE.iter().find(|entry| entry.about.name == name)
+    }
+
+    /// Checks arguments that come as a JSON object, named as the operation's fields are.
+    pub fn prepare(&self, arguments: Value) -> Result<Job> {
+        (self.from_json)(arguments)
+    }
+}

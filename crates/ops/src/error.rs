@@ -1,0 +1,52 @@
+//! Why an operation has no report.
+
+use std::fmt::Display;
+
+use tapwire_driver::Problem;
+
+/// The result of checking or running an operation.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why an operation has no report.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    /// The arguments are wrong, as this sentence says.
+    #[error("{0}")]
+    Usage(String),
+    /// The phone, a provider or the set-up failed.
+    #[error(transparent)]
+    Failed(#[from] Problem),
+}
+
+impl Error {
+    pub(crate) fn usage(mistake: impl Display) -> Self {
+        Self::Usage(mistake.to_string())
+    }
+
+    /// A stable name for the kind.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Usage(_) => "usage",
+            Self::Failed(problem) => problem.code,
+        }
+    }
+
+    /// What the user can do about it.
+    pub fn cure(&self) -> &'static str {
+        match self {
+            Self::Usage(_) => "See the command's help.",
+            Self::Failed(problem) => problem.cure,
+        }
+    }
+}
+
+impl From<tapwire_screen::Error> for Error {
+    fn from(error: tapwire_screen::Error) -> Self {
+        Self::Failed(error.into())
+    }
+}
+
+/// Fails with `mistake` unless the arguments are `right`.
+pub(crate) fn ensure(right: bool, mistake: &str) -> Result<()> {
+    if right { Ok(()) } else { Err(Error::usage(mistake)) }
+}

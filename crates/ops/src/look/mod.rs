@@ -1,0 +1,17 @@
+//! Operations that leave the phone as it is.
+
+mod analyze;
+mod apps;
+mod ask;
+mod has;
+mod screenshot;
+mod sight;
+mod wait;
+
+pub use analyze::{Analyze, Source};
+pub use apps::ListApps;
+pub use ask::Ask;
+pub use has::Has;
+pub use screenshot::{Mark, Screenshot};
+pub use sight::Saved;
+pub use wait::Wait;

@@ -1,0 +1,86 @@
+//! The screen as a picture.
+
+use serde::{Deserialize, Serialize};
+use tapwire_driver::Need;
+
+use super::sight::protected;
+use crate::{About, Answer, Effect, Error, Job, Needs, Operation, Result, error::ensure, values};
+
+/// The arguments of `screenshot`.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(default)]
+pub struct Screenshot {
+    /// The PNG file to write or replace [default: a new screenshot-N.png]
+    #[cfg_attr(feature = "clap", arg(long, short, value_name = "FILE"))]
+    pub out: Option<String>,
+    /// Only this part, in device pixels
+    #[cfg_attr(feature = "clap", arg(long, value_name = "L,T,R,B", value_parser = values::pixels::<4>))]
+    pub region: Option<[u16; 4]>,
+    /// Shrink it by this factor, such as 0.5
+    #[cfg_attr(feature = "clap", arg(long, value_name = "FACTOR"))]
+    pub scale: Option<f32>,
+    /// Shrink it to at most this width
+    #[cfg_attr(feature = "clap", arg(long, value_name = "PIXELS"))]
+    pub max_width: Option<u16>,
+    /// Draw a numbered box on each element
+    #[cfg_attr(feature = "clap", arg(long, visible_alias = "annotate"))]
+    pub marks: bool,
+}
+
+/// What a number in a picture stands for.
+#[derive(Debug, Clone, Serialize)]
+pub struct Mark {
+    /// The number.
+    pub mark: usize,
+    /// The element's handle.
+    pub id: String,
+    /// What it is called.
+    pub label: String,
+}
+
+impl Operation for Screenshot {
+    const ABOUT: About = About {
+        name: "screenshot",
+        help: "Save the screen as a PNG",
+        example: "--out top.png --region 0,0,720,300 --marks",
+        effect: Effect::Reads,
+    };
+
+    fn prepare(self) -> Result<Job> {
+        let region = self.region.map(values::region).transpose()?;
+        let scale = self.scale.unwrap_or(1.0);
+        ensure(scale > 0.0 && scale <= 1.0, "The scale is more than 0 and at most 1.")?;
+        ensure(self.max_width != Some(0), "The width is at least 1.")?;
+        ensure(self.out.as_deref() != Some(""), "The file's name is empty.")?;
+        Ok(Job::new(Needs::PHONE, async move |context| {
+            let need = if self.marks { Need::Elements } else { Need::Picture };
+            let screen = context.driver()?.observe(need).await?;
+            let (mut frame, mapping) = (screen.shot.frame.clone(), screen.shot.mapping);
+            let mut marks = Vec::new();
+            if self.marks {
+                let elements = screen.known_elements()?;
+                frame = frame.marked(elements, &mapping).into();
+                let shown = elements.iter().enumerate();
+                let shown =
+                    shown.filter(|(_, one)| region.is_none_or(|part| part.intersects(&one.bounds)));
+                marks.extend(shown.map(|(mark, one)| Mark {
+                    mark,
+                    id: one.handle.clone(),
+                    label: one.label.clone(),
+                }));
+            } else if screen.shot.blank {
+                return Err(protected().into());
+            }
+            if let Some(region) = region {
+                frame = frame.crop(mapping.rect_to_picture(region)).map_err(Error::usage)?.into();
+            }
+            let fit =
+                self.max_width.map_or(1.0, |most| f32::from(most) / frame.size().width as f32);
+            let frame = frame.scaled(scale.min(fit));
+            let path = context.files.save(self.out.as_deref(), &frame.png()?)?;
+            let (width, height) = frame.size().to_tuple();
+            Ok(Answer::Picture { path, width, height, protected: screen.shot.blank, marks }.into())
+        }))
+    }
+}

@@ -1,0 +1,171 @@
+//! What an operation gives back, and how it is written.
+
+use std::time::Duration;
+
+use serde::Serialize;
+use serde_json::{Value, json};
+use tapwire_driver::{Driver, Hand, Observation, Problem, Waited};
+use tapwire_model::Usage;
+use tapwire_screen::{
+    Diff,
+    view::{Document, Format, View},
+};
+
+use crate::{About, Reading, Seen, act::Done, look::Mark, show::Shape};
+
+/// What came of an operation.
+#[derive(Debug, Clone)]
+pub struct Report {
+    /// What it has to say beside the screen.
+    pub answer: Option<Answer>,
+    /// The screen.
+    pub seen: Option<Seen>,
+    /// Why the answer is no: the text is absent, the tap was refused, the wait ran out.
+    pub negative: Option<Problem>,
+}
+
+/// The kinds of result.
+#[derive(Debug, Clone, Serialize)]
+#[serde(untagged)]
+#[allow(missing_docs, reason = "each variant's line covers its fields")]
+pub enum Answer {
+    /// Of an action or a wait.
+    Outcome(Box<Outcome>),
+    /// Of `has`, with the handles of what matches.
+    Presence {
+        found: bool,
+        matches: Vec<String>,
+        #[serde(flatten)]
+        reading: Reading,
+    },
+    /// Of `screenshot`.
+    Picture {
+        path: String,
+        width: i32,
+        height: i32,
+        protected: bool,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        marks: Vec<Mark>,
+    },
+    /// Of `ask`.
+    Said { answer: String, model: String, usage: Option<Usage> },
+    /// Of `app list`.
+    Apps { apps: Vec<String> },
+}
+
+/// How an action or a wait went.
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Outcome {
+    /// Whether the action was carried out, or the wait ended in time.
+    pub ok: bool,
+    /// The operation's name.
+    pub action: &'static str,
+    /// What it touched or found.
+    #[serde(flatten)]
+    pub done: Done,
+    /// How the wait ended.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub until: Option<Waited>,
+    /// How the elements differ from those before.
+    #[serde(skip)]
+    pub changes: Option<Diff>,
+    /// Why the next screen is missing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub observation_error: Option<Problem>,
+}
+
+impl Outcome {
+    pub(crate) fn of(about: About) -> Self {
+        Self { action: about.name, ..Self::default() }
+    }
+
+    /// The screen that follows. Not getting it is no failure, which would invite a second input.
+    pub(crate) async fn observe(
+        &mut self,
+        driver: &Driver,
+        hand: &mut Hand<'_>,
+        before: Option<Observation>,
+        began: Duration,
+        shape: Shape,
+    ) -> Option<Seen> {
+        let seen = hand.screen().await.and_then(|after| {
+            let now = after.known_elements()?;
+            let before = before.as_ref().and_then(|before| before.known_elements().ok());
+            self.changes = before.map(|before| Diff::between(before, now));
+            Ok(Seen::on_phone(driver, &after, began, shape))
+        });
+        seen.map_err(|problem| self.observation_error = Some(problem)).ok()
+    }
+}
+
+impl From<Answer> for Report {
+    fn from(answer: Answer) -> Self {
+        Self { answer: Some(answer), seen: None, negative: None }
+    }
+}
+
+#[derive(Serialize)]
+struct Written<'a> {
+    #[serde(flatten)]
+    answer: &'a Answer,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    changes: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    observation: Option<Document>,
+}
+
+impl Report {
+    /// One line of JSON, or for TSV several lines. A screen alone is in aua's schema; beside an
+    /// answer it is its `observation`.
+    pub fn render(&self, format: Format) -> String {
+        let view = |seen: &Seen| View { format, ..seen.view.clone() };
+        let screen =
+            || self.seen.as_ref().map(|seen| view(seen).render(&seen.elements, &seen.context));
+        let Some(answer) = &self.answer else { return screen().unwrap_or_default() };
+        if format == Format::Tsv {
+            return answer.lines().into_iter().chain(screen()).collect::<Vec<_>>().join("\n");
+        }
+        let changes = answer
+            .changes()
+            .map(|diff| if format == Format::Json { json!(diff) } else { counts(diff) });
+        let observation =
+            self.seen.as_ref().map(|seen| view(seen).document(&seen.elements, &seen.context));
+        serde_json::to_string(&Written { answer, changes, observation }).unwrap_or_default()
+    }
+}
+
+impl Answer {
+    fn changes(&self) -> Option<&Diff> {
+        match self {
+            Self::Outcome(outcome) => outcome.changes.as_ref(),
+            _ => None,
+        }
+    }
+
+    /// The answer as plain lines. An outcome is a comment, as it goes above a table.
+    fn lines(&self) -> Vec<String> {
+        let cell = |text: &str| text.replace(char::is_control, " ");
+        match self {
+            Self::Outcome(outcome) => {
+                let facts = [json!(outcome), self.changes().map(counts).unwrap_or_default()];
+                let facts = facts.iter().filter_map(Value::as_object).flatten();
+                let pairs = facts.map(|(key, value)| match value.as_str() {
+                    Some(text) => format!(" {key}={}", cell(text)),
+                    None => format!(" {key}={value}"),
+                });
+                vec![format!("#{}", pairs.collect::<String>())]
+            }
+            Self::Presence { matches, .. } => matches.clone(),
+            Self::Picture { path, marks, .. } => {
+                let row = |one: &Mark| format!("{}\t{}\t{}", one.mark, one.id, cell(&one.label));
+                [cell(path)].into_iter().chain(marks.iter().map(row)).collect()
+            }
+            Self::Said { answer, .. } => answer.lines().map(cell).collect(),
+            Self::Apps { apps } => apps.iter().map(|app| cell(app)).collect(),
+        }
+    }
+}
+
+fn counts(Diff { added, removed, changed }: &Diff) -> Value {
+    json!({ "added": added.len(), "removed": removed.len(), "changed": changed.len() })
+}
