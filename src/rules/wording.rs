@@ -16,7 +16,7 @@ pub const DEMO_PLANNER: &str = "demo planner, not a model";
 
 /// Tasks to try on the demo phone.
 pub const SUGGESTED_TASKS: [&str; 3] =
-    ["Open Settings and go to Wi-Fi", "Turn on Dark theme in Settings", "Open Notes"];
+    ["Open Settings and go to Wi-Fi", "Turn on dark mode", "Add a note called “Milk”"];
 
 /// Whether news is good or bad. The words always say so too.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -84,7 +84,7 @@ pub fn step_result(phase: &Phase) -> (Tone, String) {
         Phase::Looking => (Tone::Busy, "Waiting for it to settle".into()),
         Phase::Thinking => (Tone::Busy, "Waiting for the reply".into()),
         Phase::Retrying(cause) => (Tone::Warn, format!("Trying again: {cause}")),
-        Phase::Acting => (Tone::Busy, "Not finished yet".into()),
+        Phase::Acting => (Tone::Busy, "In progress".into()),
         Phase::Finished(StepResult::Done, _) => (Tone::Good, "Carried out".into()),
         Phase::Finished(StepResult::NotCarriedOut(why), _) => {
             (Tone::Warn, format!("Not carried out: {why}."))

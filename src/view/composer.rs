@@ -55,7 +55,7 @@ pub fn Composer(bench: Workbench) -> impl IntoView {
                     node_ref=field
                     rows="1"
                     aria-label="Task"
-                    placeholder="What should the phone do?"
+                    placeholder="Describe a task"
                     enterkeyhint="go"
                     prop:value=move || bench.draft.get()
                     on:input=move |event| {

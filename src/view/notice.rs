@@ -24,12 +24,22 @@ pub fn Notice(
             <Icon path />
             <div>
                 <strong>{title}</strong>
-                {lines.into_iter().map(|line| view! { <p>{line}</p> }).collect_view()}
+                {lines.into_iter().map(|line| view! { <p>{with_commands(&line)}</p> }).collect_view()}
                 {children.map(|buttons| view! { <div class="buttons">{buttons()}</div> })}
             </div>
         </div>
     }
     .into_any()
+}
+
+/// Cures put a command between backticks.
+fn with_commands(line: &str) -> Vec<AnyView> {
+    let paired = line.matches('`').count().is_multiple_of(2);
+    let part = |(place, text): (usize, &str)| match place % 2 {
+        0 => text.to_owned().into_any(),
+        _ => view! { <code>{text.to_owned()}</code> }.into_any(),
+    };
+    line.split(|mark| paired && mark == '`').enumerate().map(part).collect()
 }
 
 /// A problem's cause and cure.
