@@ -33,7 +33,8 @@ async function start(workers) {
     new Promise((resolve, reject) => {
       if (!worker) {
         worker = new Worker("ocr/start-ocr.js");
-        worker.postMessage([0, "start", [...models, workers]]);
+        const copies = models.map((model) => model.slice(0));
+        worker.postMessage([0, "start", [...copies, workers]], copies);
       }
       worker.onerror = (event) => reject(new Error(event.message));
       worker.onmessage = ({ data: [, succeeded, value] }) =>

@@ -1,0 +1,66 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { expect, test } from "./support/fixtures.js";
+import { ROOT } from "./support/tapwire.js";
+
+const DIST = join(ROOT, "dist");
+
+test("the first load is under 700 KB gzipped, and holds nothing of the demo", async ({ ui, page, context }) => {
+  const files = [];
+  context.on("request", (request) => files.push(new URL(request.url()).pathname.slice(1) || "index.html"));
+  await page.goto("./");
+  await expect(ui.button("Try the demo phone")).toBeVisible();
+  expect(files.filter((file) => file.includes("demo"))).toEqual([]);
+  let bytes = 0;
+  for (const file of new Set(files)) bytes += gzipSync(await readFile(join(DIST, file))).length;
+  console.log(`first load: ${bytes} bytes gzipped`);
+  expect(bytes).toBeLessThan(700_000);
+});
+
+test("dist works under a sub-path of a plain static host", async ({ ui, page, context, site }) => {
+  const base = `${site}some/folder/`;
+  await context.route(`${site}**`, (route) => {
+    const url = route.request().url();
+    if (!url.startsWith(base)) return route.fulfill({ status: 404 });
+    return route.fulfill({ path: join(DIST, url.slice(base.length) || "index.html") });
+  });
+  await page.goto(base);
+  await expect(page.locator("meta[name=tapwire-proxy]")).toHaveAttribute("content", "");
+  await ui.button("Try the demo phone").click();
+  await expect(ui.screen).toBeVisible();
+});
+
+test("a demo that does not load says so, and loads on a retry", async ({ ui, page, context, faults }) => {
+  await context.route("**/demo-worker_bg.wasm", (route) => route.fulfill({ status: 503 }), { times: 1 });
+  await page.goto("./");
+  await ui.button("Try the demo phone").click();
+  await expect(page.getByRole("alert")).toContainText("could not be loaded");
+  await ui.button("Try again").click();
+  await expect(ui.screen).toBeVisible();
+  expect(faults.splice(0).filter((fault) => !fault.includes("503"))).toEqual([]);
+});
+
+test("a browser without WebUSB is told so, and still gets the demo", async ({ ui, page }) => {
+  await page.addInitScript(() => delete Navigator.prototype.usb);
+  await page.goto("./");
+  await expect(page.getByRole("alert")).toContainText("WebUSB");
+  await expect(ui.button("Connect phone")).toBeDisabled();
+  await ui.button("Try the demo phone").click();
+  await expect(ui.screen).toBeVisible();
+});
+
+test("nothing sticks out at 360 px", async ({ ui, page }) => {
+  const overflowing = () =>
+    page.evaluate(() => [...document.querySelectorAll("html, main, .thread")].filter((it) => it.scrollWidth > it.clientWidth).length);
+  await page.setViewportSize({ width: 360, height: 640 });
+  await page.goto("./");
+  await expect(ui.button("Connect phone")).toBeInViewport();
+  expect(await overflowing()).toBe(0);
+  await ui.button("Try the demo phone").click();
+  await ui.start("x".repeat(300));
+  await expect(ui.steps.first()).toBeVisible();
+  await expect(ui.screen).toBeInViewport({ ratio: 1 });
+  await expect(ui.field("Task")).toBeInViewport({ ratio: 1 });
+  expect(await overflowing()).toBe(0);
+});

@@ -1,0 +1,87 @@
+import { expect, test } from "./support/fixtures.js";
+
+const picture = (ui) => ui.screen.evaluate((canvas) => canvas.toDataURL());
+
+test("a phone is chosen once, and comes back after a reload and a replug", async ({ ui, page, usb }) => {
+  await ui.openUsb();
+  await expect(ui.screen).toHaveJSProperty("height", 1600);
+
+  await page.reload();
+  await expect(ui.screen).toBeVisible();
+
+  await usb.unplug();
+  await expect(page.getByRole("alert")).toContainText(/plug the phone in again/i);
+  await expect(ui.screen).toBeHidden();
+  await usb.plug();
+  await expect(ui.screen).toBeVisible();
+  expect(usb.choosings).toBe(1);
+});
+
+test("r13: a phone that another program holds is explained, and retried without a reload", async ({ ui, page, usb }) => {
+  usb.failingClaims = 1;
+  await page.goto("./");
+  await ui.button("Connect phone").click();
+  await expect(page.getByRole("alert")).toContainText("adb kill-server");
+  await ui.button("Try again").click();
+  await expect(ui.screen).toBeVisible();
+  expect(usb.choosings).toBe(1);
+});
+
+test("waiting for the phone's Allow dialog is shown as that", async ({ ui, page, usb }) => {
+  usb.trusting = false;
+  await page.goto("./");
+  await ui.button("Connect phone").click();
+  await expect(page.getByRole("alert")).toContainText("tap Allow");
+  usb.allow();
+  await expect(ui.screen).toBeVisible();
+});
+
+test("a cancelled chooser leaves the page as it was, with advice", async ({ ui, page, usb }) => {
+  usb.chooserCancelled = true;
+  await page.goto("./");
+  await ui.button("Connect phone").click();
+  await expect(page.getByRole("alert")).toContainText("USB debugging");
+  await expect(ui.button("Try the demo phone")).toBeVisible();
+});
+
+test("a click taps, a drag swipes, and the keys are the phone's", async ({ ui, page, usb }) => {
+  await ui.openUsb();
+  await expect(ui.screen).toHaveJSProperty("height", 1600);
+  const home = await picture(ui);
+  const box = await ui.screen.boundingBox();
+  const moveTo = (x, y) => page.mouse.move(box.x + box.width * x, box.y + box.height * y);
+
+  await ui.screen.click();
+  await moveTo(0.5, 0.75);
+  await page.mouse.down();
+  await moveTo(0.5, -0.05);
+  await page.mouse.up();
+  for (const key of ["Back", "Home", "Recents"]) await ui.button(key).click();
+
+  await expect.poll(usb.inputs).toEqual([
+    expect.stringMatching(/^input tap 3[56]\d (79|80)\d/),
+    expect.stringMatching(/^input swipe 3[56]\d 1(19|20)\d 3[56]\d 0 /),
+    "input keyevent 4",
+    "input keyevent 3",
+    "input keyevent 187",
+  ]);
+  await expect.poll(async () => (await picture(ui)) === home).toBe(false);
+});
+
+test("the screen turns with the phone, and clicks with it", async ({ ui, usb }) => {
+  await ui.openUsb();
+  await usb.shell("settings put system accelerometer_rotation 0; settings put system user_rotation 1");
+  await expect(ui.screen).toHaveJSProperty("width", 1600);
+  const { width, height } = await ui.screen.boundingBox();
+  expect(width / height).toBeCloseTo(1600 / 720, 1);
+  await ui.screen.click();
+  await expect.poll(usb.inputs).toEqual([expect.stringMatching(/^input tap (79|80)\d 3[56]\d/)]);
+});
+
+test("a real phone with no model opens the settings and keeps the task", async ({ ui, usb }) => {
+  await ui.openUsb();
+  await ui.start("Open Settings");
+  await expect(ui.field("Base URL")).toBeVisible();
+  await expect(ui.field("Task")).toHaveValue("Open Settings");
+  expect(usb.inputs()).toEqual([]);
+});
