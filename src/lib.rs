@@ -1,10 +1,12 @@
 //! Tapwire's page.
 //!
-//! `edge` and `usb` put the browser behind the engine's traits, `state` holds what the page knows,
+//! `edge`, `usb` and `ocr` put the browser behind the engine's traits, `state` holds what the page knows,
 //! and `view` draws it. Only [`rules`] is built for the host, where there is no browser.
 
 #[cfg(target_arch = "wasm32")]
 mod edge;
+#[cfg(target_arch = "wasm32")]
+mod ocr;
 pub mod rules;
 #[cfg(target_arch = "wasm32")]
 mod state;

@@ -19,9 +19,9 @@ impl Http for Fetch {
     }
 }
 
-/// The address of the model proxy, if the page's server has announced one.
-pub fn proxy_url() -> Option<String> {
-    let meta = document().query_selector("meta[name=tapwire-proxy]").ok()??;
+/// The address that the page's server or build has put in the meta tag `name`, if any.
+pub fn announced(name: &str) -> Option<String> {
+    let meta = document().query_selector(&format!("meta[name={name}]")).ok()??;
     let route = meta.get_attribute("content").filter(|route| !route.is_empty())?;
     Some(Url::new_with_base(&route, &document().base_uri().ok()??).ok()?.href())
 }

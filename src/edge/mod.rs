@@ -10,7 +10,7 @@ pub mod tab;
 use wasm_bindgen::{JsCast, JsValue};
 
 /// What a thrown value says.
-fn message_of(thrown: &JsValue) -> String {
+pub fn message_of(thrown: &JsValue) -> String {
     match thrown.dyn_ref::<js_sys::Error>() {
         Some(error) => error.message().into(),
         None => thrown.as_string().unwrap_or_else(|| "no reason was given".into()),

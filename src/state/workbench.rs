@@ -11,11 +11,12 @@ use wasm_bindgen_futures::spawn_local;
 
 use super::{
     conversation::Conversation,
+    ocr::Ocr,
     phone::{Phone, Session, Source},
     settings::{Panel, Settings},
 };
 use crate::{
-    edge::fetch::{Fetch, proxy_url},
+    edge::fetch::{Fetch, announced},
     rules::{status::Status, wording::DEMO_PLANNER},
     usb::{self, UsbPhone},
 };
@@ -26,6 +27,7 @@ pub struct Workbench {
     pub phone: Phone,
     pub conversation: Conversation,
     pub settings: Settings,
+    pub ocr: Ocr,
     /// A failure that leaves the phone as it was: of the chooser, or of a person's own input.
     pub notice: RwSignal<Option<Problem>>,
     /// The text in the task box.
@@ -36,11 +38,12 @@ pub struct Workbench {
 
 impl Workbench {
     /// A workbench with no phone yet.
-    pub fn new(runtime: Rc<dyn Runtime>, settings: Settings) -> Self {
+    pub fn new(runtime: Rc<dyn Runtime>, settings: Settings, ocr: Ocr) -> Self {
         let bench = Self {
             phone: Phone::new(runtime),
             conversation: Conversation::new(),
             settings,
+            ocr,
             notice: RwSignal::new(None),
             draft: RwSignal::default(),
             queued: RwSignal::new(false),
@@ -54,6 +57,15 @@ impl Workbench {
             },
             false,
         );
+        Effect::new(move || {
+            if let Some(session) = &*bench.phone.session.read() {
+                session.driver.set_reader(ocr.reader());
+                // A visitor who only tries the demo should not download 31 MB that it may not need.
+                if session.planner.is_none() {
+                    ocr.warm_up();
+                }
+            }
+        });
         bench
     }
 
@@ -156,7 +168,11 @@ impl Workbench {
                 let settings = tapwire_agent::Settings { dialect: None, ..chosen.for_agent() };
                 Some((planner.clone(), Profile { stream: false, ..profile }, settings))
             }
-            _ => Some((Rc::new(Fetch) as _, chosen.profile(proxy_url())?, chosen.for_agent())),
+            _ => Some((
+                Rc::new(Fetch) as _,
+                chosen.profile(announced("tapwire-proxy"))?,
+                chosen.for_agent(),
+            )),
         })
     }
 

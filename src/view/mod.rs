@@ -1,8 +1,10 @@
 //! The page's components. They draw `state` and call its methods.
 
 mod composer;
+mod file_button;
 mod icon;
 mod notice;
+mod ocr;
 mod screen;
 mod settings;
 mod stage;
@@ -20,6 +22,7 @@ use crate::{
     BrowserRuntime,
     rules::wording::Tone,
     state::{
+        ocr::Ocr,
         settings::{Panel, Settings},
         workbench::Workbench,
     },
@@ -29,7 +32,8 @@ use crate::{
 #[component]
 pub fn App() -> impl IntoView {
     let settings = Settings::load();
-    let bench = Workbench::new(BrowserRuntime::for_page(), settings);
+    let ocr = Ocr::load();
+    let bench = Workbench::new(BrowserRuntime::for_page(), settings, ocr);
     bench.adopt_permitted_phones();
     let has_phone = Memo::new(move |_| bench.phone.source.read().is_some());
 
@@ -47,7 +51,7 @@ pub fn App() -> impl IntoView {
                 </main>
             </Show>
         </div>
-        <SettingsPanel settings />
+        <SettingsPanel settings ocr />
     }
 }
 

@@ -9,18 +9,22 @@ use tapwire_model::{BaseUrl, clean_key};
 use super::{
     icon::{self, Icon},
     notice::{Notice, ProblemNotice},
+    ocr::OcrSettings,
 };
 use crate::{
     rules::{
         preferences::{MOST_STEPS, Preferences, parse_step_limit},
         wording::{self, Tone},
     },
-    state::settings::{Panel, Settings},
+    state::{
+        ocr::Ocr,
+        settings::{Panel, Settings},
+    },
 };
 
 /// A sheet over the page. The browser gives a modal dialog its focus handling and Escape.
 #[component]
-pub fn SettingsPanel(settings: Settings) -> impl IntoView {
+pub fn SettingsPanel(settings: Settings, ocr: Ocr) -> impl IntoView {
     let dialog = NodeRef::<Dialog>::new();
     Effect::new(move || match (dialog.get(), settings.panel.get()) {
         (Some(dialog), Panel::Closed) => dialog.close(),
@@ -53,6 +57,7 @@ pub fn SettingsPanel(settings: Settings) -> impl IntoView {
                 </p>
                 <Warnings settings />
                 <Fields settings />
+                <OcrSettings ocr />
             </div>
         </dialog>
     }

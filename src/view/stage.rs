@@ -6,6 +6,7 @@ use tapwire_action::{Action, Key};
 use super::{
     icon::{self, Icon},
     notice::{Notice, ProblemNotice},
+    ocr::OcrNote,
     screen::Screen,
 };
 use crate::{
@@ -64,6 +65,7 @@ pub fn Stage(bench: Workbench) -> impl IntoView {
             <div class="keys" hidden=move || !phone.is_ready()>
                 {keys}
             </div>
+            <OcrNote ocr=bench.ocr settings=bench.settings />
         </section>
     }
     .into_any()
