@@ -15,6 +15,7 @@ mod limits;
 mod observation;
 mod observe;
 pub mod ocr_models;
+mod perform;
 mod problem;
 mod scroll;
 mod store;
