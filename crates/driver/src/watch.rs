@@ -18,6 +18,7 @@ use crate::{
     camera::Camera,
     limits,
     observation::content_of,
+    secrets::Secrets,
     text::Texts,
     timeline::{Look, Timeline},
     trees::{Dump, TreeResult, Trees},
@@ -42,6 +43,7 @@ pub struct State {
     pub timeline: Timeline,
     pub trees: Trees,
     pub texts: Texts,
+    pub secrets: Secrets,
     pub window: Option<Window>,
     /// Window state from before this is out of date, whatever the frames say.
     pub window_due: Duration,
