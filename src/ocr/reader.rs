@@ -14,14 +14,14 @@ use wasm_bindgen::JsValue;
 
 /// Reads frames in workers, which start at the first read and end when it is dropped.
 pub struct WorkerReader {
-    models: [JsValue; 2],
+    models: [ArrayBuffer; 2],
     worker: RefCell<Option<Rc<Remote>>>,
 }
 
 impl WorkerReader {
     /// Takes the ONNX files of the detector and the recogniser.
     pub fn start(det: ArrayBuffer, rec: ArrayBuffer) -> Self {
-        Self { models: [det.into(), rec.into()], worker: RefCell::default() }
+        Self { models: [det, rec], worker: RefCell::default() }
     }
 
     /// The running worker, or a new one if there is none or it has failed.
@@ -30,7 +30,7 @@ impl WorkerReader {
             return Ok(worker);
         }
         let worker = Rc::new(Remote::start("ocr/start-ocr.js")?);
-        worker.tell("start", &self.models);
+        worker.tell("start", &self.models, JsValue::NULL);
         self.worker.replace(Some(worker.clone()));
         Ok(worker)
     }

@@ -17,6 +17,8 @@ const SQUAREST_PHONE: f32 = 1.7;
 const MAX_BLOCK_PIXELS: f32 = 1_500_000.0;
 /// A block's margin above and below, in the detector's pixels. At the sides it is twice this.
 const MARGIN: f32 = 6.4;
+/// A clock's digits, in the detector's pixels.
+const TALLEST_LINE: f32 = 160.0;
 /// How often rows and columns are cut in turn, which keeps the time linear in the pixels.
 const MAX_DEPTH: u32 = 6;
 
@@ -37,7 +39,8 @@ pub(crate) fn find(frame: &Frame, explained: &[PictureRect]) -> Vec<Block> {
     let block = |inked: PictureRect| {
         let bounds = inked.inflate(2 * ink.margin, ink.margin).intersection(&frame.bounds())?;
         let scale = scale.min((MAX_BLOCK_PIXELS / bounds.area() as f32).sqrt());
-        Some(Block { bounds, scaled: (bounds.size().to_f32() * scale).ceil().to_i32() })
+        let scaled = (bounds.size().to_f32() * scale).round().to_i32().max((1, 1).into());
+        Some(Block { bounds, scaled })
     };
     found.into_iter().filter_map(block).collect()
 }
@@ -88,6 +91,13 @@ impl Ink {
         width >= 2.0 && height >= 3.5 && (width >= MARGIN || height < 10.0 * width)
     }
 
+    /// How many blank columns split a band. One that may be a line of large text needs more than
+    /// the spaces in it, as the detector misses a word or digit that has lost its neighbours.
+    fn column_gap(&self, height: i32) -> i32 {
+        let may_be_a_line = height as f32 * self.scale <= TALLEST_LINE;
+        (4 * self.margin).max(if may_be_a_line { height * 3 / 4 } else { 0 })
+    }
+
     /// Splits a region at blank rows, each band at blank columns, and those parts again: the side
     /// of a card or a scroll bar has to go before the rows beside it are seen to be blank.
     fn cut(&self, region: PictureRect, depth: u32, found: &mut Vec<PictureRect>) {
@@ -97,7 +107,8 @@ impl Ink {
             for y in ys.clone() {
                 columns.iter_mut().zip(self.row(y, region)).for_each(|(sum, mark)| *sum |= mark);
             }
-            let parts = runs(columns.iter().map(|sum| *sum != 0), region.min.x, 4 * self.margin);
+            let gap = self.column_gap(ys.end - ys.start);
+            let parts = runs(columns.iter().map(|sum| *sum != 0), region.min.x, gap);
             for xs in &parts {
                 let part = PictureRect::new((xs.start, ys.start).into(), (xs.end, ys.end).into());
                 if !self.could_be_text(part) {

@@ -1,5 +1,7 @@
 //! Groups the detector's pixels into the boxes of lines. Text on a screen is level, so they are too.
 
+use std::ops::RangeInclusive;
+
 use tapwire_screen::{PicturePoint, PictureRect};
 
 use crate::blocks::Block;
@@ -10,6 +12,8 @@ const LEAST_MEAN: usize = 128;
 const THINNEST_CORE: i32 = 3;
 /// The detector marks a line's core, which is grown by its area times this over its perimeter.
 const GROWTH: f32 = 1.6;
+/// The heights of a block that holds one line, margins included, in the detector's pixels.
+const LINE_HEIGHTS: RangeInclusive<i32> = 22..=96;
 
 /// The lines in a block, in the frame's pixels from the block's corner. It lay at `place` on a
 /// sheet of this `width`; nothing outside is looked at, so neighbours there are never joined.
@@ -49,6 +53,13 @@ pub(crate) fn group(
         }
     }
     lines
+}
+
+/// Whether a block as high as a line is mostly not in these `lines`. The detector does miss a
+/// keypad's lone digits and a clock's huge ones, which the recogniser reads well.
+pub(crate) fn is_overlooked(block: Block, lines: &[PictureRect]) -> bool {
+    let covered: i32 = lines.iter().map(PictureRect::width).sum();
+    LINE_HEIGHTS.contains(&block.scaled.height) && 3 * covered < block.bounds.width()
 }
 
 fn pixel(at: PicturePoint) -> PictureRect {

@@ -2,7 +2,7 @@
 
 use std::{
     cell::RefCell,
-    collections::{BinaryHeap, HashMap},
+    collections::{BinaryHeap, HashMap, HashSet},
 };
 
 use futures::{StreamExt, stream::FuturesUnordered};
@@ -19,6 +19,8 @@ use crate::{
 
 /// A line that is read with less confidence is taken for a drawing.
 const LEAST_CONFIDENCE: f32 = 0.5;
+/// The same where the detector saw no line, as most such blocks are icons.
+const LEAST_UNDETECTED_CONFIDENCE: f32 = 0.8;
 
 /// Reads frames with the models in a [`Pool`].
 pub struct Engine<P> {
@@ -69,8 +71,7 @@ impl<P: Pool> Engine<P> {
             work.accept(task, answer?)?;
         }
 
-        let mut lines = work.lines;
-        lines.sort_by_key(|line| (line.bounds.min.y, line.bounds.min.x));
+        let lines = work.finish();
         self.memory.borrow_mut().last = Some((key, explained.to_vec(), lines.clone()));
         Ok(lines)
     }
@@ -92,13 +93,15 @@ struct Work<'a> {
     unread: BinaryHeap<(i32, u64)>,
     /// Every place where the pixels of an unread line appear.
     places: HashMap<u64, Vec<PictureRect>>,
+    /// The places that are read though the detector saw no line there.
+    undetected: HashSet<PictureRect>,
     lines: Vec<TextLine>,
 }
 
 impl<'a> Work<'a> {
     fn new(frame: &'a Frame, explained: &'a [PictureRect], memory: &'a RefCell<Memory>) -> Self {
-        let (sheets, unread, places, lines) = Default::default();
-        let mut work = Self { frame, explained, memory, sheets, unread, places, lines };
+        let (sheets, unread, places, undetected, lines) = Default::default();
+        let mut work = Self { frame, explained, memory, sheets, unread, places, undetected, lines };
         let mut unseen = Vec::new();
         for block in blocks::find(frame, explained) {
             let known = memory.borrow_mut().blocks.get(work.key_of(block));
@@ -148,25 +151,32 @@ impl<'a> Work<'a> {
     }
 
     fn add_boxes(&mut self, block: Block, boxes: &[PictureRect]) {
-        for found in boxes {
-            let found = found.translate(block.bounds.min.to_vector());
-            let Some(found) = found.intersection(&self.frame.bounds()) else { continue };
-            let bounds = line::trimmed(self.frame, found);
-            if self.is_explained(bounds) {
-                continue;
-            }
-            let key = image::key(self.frame, bounds);
-            let known = self.memory.borrow_mut().lines.get(key);
-            if let Some(reading) = known {
-                self.add_line(bounds, reading);
-                continue;
-            }
-            let places = self.places.entry(key).or_default();
-            if places.is_empty() {
-                self.unread.push((line::width(bounds), key));
-            }
-            places.push(bounds);
+        let frame = self.frame;
+        let placed = boxes.iter().map(|found| found.translate(block.bounds.min.to_vector()));
+        for found in placed.filter_map(|found| found.intersection(&frame.bounds())) {
+            self.add_place(line::trimmed(frame, found));
         }
+        if boxes::is_overlooked(block, boxes) {
+            let bounds = line::trimmed(frame, block.bounds);
+            self.undetected.insert(bounds);
+            self.add_place(bounds);
+        }
+    }
+
+    fn add_place(&mut self, bounds: PictureRect) {
+        if self.is_explained(bounds) {
+            return;
+        }
+        let key = image::key(self.frame, bounds);
+        let known = self.memory.borrow_mut().lines.get(key);
+        if let Some(reading) = known {
+            return self.add_line(bounds, reading);
+        }
+        let places = self.places.entry(key).or_default();
+        if places.is_empty() {
+            self.unread.push((line::width(bounds), key));
+        }
+        places.push(bounds);
     }
 
     /// Whether explained boxes hold a line's middle from end to end, but for its margins.
@@ -181,8 +191,27 @@ impl<'a> Work<'a> {
     }
 
     fn add_line(&mut self, bounds: PictureRect, Reading { text, confidence }: Reading) {
-        if confidence >= LEAST_CONFIDENCE && !text.is_empty() {
+        let is_text = if self.undetected.contains(&bounds) {
+            // An icon is read as one letter or sign, and seldom as a digit.
+            let letters = text.chars().filter(|it| it.is_alphabetic()).count();
+            confidence >= LEAST_UNDETECTED_CONFIDENCE
+                && (letters > 1 || text.contains(|it: char| it.is_ascii_digit()))
+        } else {
+            confidence >= LEAST_CONFIDENCE && !text.is_empty()
+        };
+        if is_text {
             self.lines.push(TextLine { text, bounds, confidence });
         }
+    }
+
+    /// The lines from the top. One that was read whole replaces the pieces that were detected.
+    fn finish(self) -> Vec<TextLine> {
+        let (mut lines, pieces): (Vec<_>, Vec<_>) =
+            self.lines.into_iter().partition(|line| self.undetected.contains(&line.bounds));
+        let wholes: Vec<_> = lines.iter().map(|line| line.bounds).collect();
+        let is_apart = |line: &TextLine| !wholes.iter().any(|it| it.contains(line.bounds.center()));
+        lines.extend(pieces.into_iter().filter(is_apart));
+        lines.sort_by_key(|line| (line.bounds.min.y, line.bounds.min.x));
+        lines
     }
 }

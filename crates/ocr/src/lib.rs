@@ -9,6 +9,8 @@ mod cache;
 mod ctc;
 mod engine;
 mod error;
+#[cfg(feature = "tract")]
+mod graph;
 mod image;
 mod job;
 mod line;

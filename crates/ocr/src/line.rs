@@ -13,9 +13,9 @@ pub(crate) const HEIGHT: i32 = 32;
 /// The recogniser gives one character or a blank for this many columns.
 pub(crate) const STEP: i32 = 8;
 /// Widens a line, as narrow letters otherwise share a step and get lost.
-const STRETCH: f32 = 1.2;
+const STRETCH: f32 = 1.1;
 /// Room above and below the ink, as a share of its height.
-const MARGIN: f32 = 0.15;
+const MARGIN: f32 = 0.1;
 /// A line that would be wider is squeezed to this: some 300 letters.
 const MAX_WIDTH: i32 = 4096;
 

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use tract_onnx::{pb::ModelProto, tract_hir::internal::*};
 
-use crate::{Alphabet, Answer, Error, Image, Job, Result, line, sheet};
+use crate::{Alphabet, Answer, Error, Image, Job, Result, graph, line, sheet};
 
 type Plan = Arc<TypedRunnableModel>;
 type Lazy<T> = LazyLock<Result<T>, Box<dyn FnOnce() -> Result<T> + Send>>;
@@ -82,7 +82,8 @@ fn load_recogniser(mut proto: ModelProto) -> TractResult<(Plan, Alphabet)> {
     Ok((plan, alphabet))
 }
 
-fn plan(proto: ModelProto, sides: impl Fn(&SymbolScope) -> [TDim; 2]) -> TractResult<Plan> {
+fn plan(mut proto: ModelProto, sides: impl Fn(&SymbolScope) -> [TDim; 2]) -> TractResult<Plan> {
+    graph::shorten(proto.graph.as_mut().context("it has no graph")?);
     let onnx = tract_onnx::onnx().with_ignore_output_shapes(true).with_ignore_value_info(true);
     let model = onnx.model_for_proto_model(&proto)?;
     drop(proto);

@@ -64,6 +64,22 @@ fn neighbours_on_a_sheet_stay_apart() {
 }
 
 #[test]
+fn the_words_of_large_text_are_detected_together() {
+    let frame = Screen::phone().word(1, [20, 50, 80, 170]).word(2, [160, 50, 220, 170]).frame();
+    let (text, asked) = read_once(&frame, &[]);
+    assert_eq!(text, "12");
+    assert!(asked.detected_pixels >= 224 * 160, "{asked:?}");
+}
+
+#[test]
+fn a_lone_digit_that_the_detector_misses_is_read_but_no_picture() {
+    let fake = Fake { blind: true, ..Fake::default() };
+    let screen = Screen::phone().word(7, [50, 50, 70, 80]).word(SCRIBBLE, [200, 50, 230, 80]);
+    assert_eq!(text(&Engine::new(&fake), &screen.word(1, [20, 300, 300, 600]).frame(), &[]), "7");
+    assert_eq!(fake.asked.take().line_widths.len(), 2);
+}
+
+#[test]
 fn explained_lines_cost_nothing_and_partly_explained_ones_are_read() {
     let frame = list([1, 2, 3], 0);
     let all = ROWS.map(|row| rect(row).inflate(4, 4));

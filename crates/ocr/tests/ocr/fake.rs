@@ -67,6 +67,8 @@ pub struct Asked {
 #[derive(Default)]
 pub struct Fake {
     pub workers: usize,
+    /// Its detector finds nothing.
+    pub blind: bool,
     pub broken: RefCell<bool>,
     pub asked: RefCell<Asked>,
 }
@@ -85,7 +87,9 @@ impl Pool for &Fake {
                 assert_eq!((image.size.width % 32, image.size.height % 32), (0, 0));
                 asked.detected_pixels += image.size.area();
                 Answer::Chances(
-                    blues(&image).map(|blue| if blue > 160 { 255 } else { 0 }).collect(),
+                    blues(&image)
+                        .map(|blue| if blue > 160 && !self.blind { 255 } else { 0 })
+                        .collect(),
                 )
             }
             Job::Recognise(image) => {

@@ -7,7 +7,7 @@
 //! | the first | `start`: detector, recogniser, and perhaps the most workers | |
 //! | the first | `read`: width, height, RGBA, the explained boxes as JSON | the lines as JSON |
 //! | the first | `forget` | |
-//! | the others | `models`: detector, recogniser | |
+//! | the others | `models`: detector, recogniser, this module compiled | |
 //! | the others | `detect`: width, height, RGBA | a byte for each pixel |
 //! | the others | `recognise`: width, height, RGBA | the text and its confidence |
 

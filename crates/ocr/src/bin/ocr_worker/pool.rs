@@ -1,7 +1,7 @@
 //! The workers that hold the models, as the engine sees them.
 
 use futures::future::LocalBoxFuture;
-use js_sys::{Array, Uint8Array};
+use js_sys::{Array, ArrayBuffer, Uint8Array};
 use tapwire_ocr::{Answer, Error, Job, Pool, Reading, Result};
 use wasm_bindgen::prelude::*;
 
@@ -14,13 +14,12 @@ pub struct Workers(Vec<Remote>);
 
 impl Workers {
     /// One for each core, but no more than `most`.
-    pub fn start(det: JsValue, rec: JsValue, most: Option<usize>) -> Result<Self> {
+    pub fn start(models: [ArrayBuffer; 2], most: Option<usize>) -> Result<Self> {
         let cores = crate::serve::scope().navigator().hardware_concurrency() as usize;
-        // With the compiled module, so that it is fetched and compiled once.
-        let arguments = [det, rec, wasm_bindgen::module()];
         let start = |_| {
             let worker = Remote::start("start-ocr.js").map_err(Error)?;
-            worker.tell("models", &arguments);
+            // With the compiled module, so that it is fetched and compiled once.
+            worker.tell("models", &models, wasm_bindgen::module());
             Ok(worker)
         };
         (0..cores.min(most.unwrap_or(MAX_WORKERS)).max(1))

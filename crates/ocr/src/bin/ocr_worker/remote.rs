@@ -10,7 +10,7 @@ use std::{
 };
 
 use futures::channel::oneshot;
-use js_sys::{Array, Uint8Array};
+use js_sys::{Array, ArrayBuffer, Uint8Array};
 use wasm_bindgen::prelude::*;
 use web_sys::{Event, MessageEvent, Worker};
 
@@ -60,9 +60,12 @@ impl Remote {
         self.waiting.borrow().as_ref().map(HashMap::len)
     }
 
-    /// Sends a request that needs no answer. The arguments are copied.
-    pub fn tell(&self, name: &str, arguments: &[JsValue]) {
-        self.post(0, name, arguments, &Array::new());
+    /// Sends the two models, with a `detail`, in a request that needs no answer.
+    pub fn tell(&self, name: &str, models: &[ArrayBuffer; 2], detail: JsValue) {
+        // Copying and moving holds this thread for less long than letting the browser clone.
+        let [det, rec] = models.each_ref().map(|model| JsValue::from(model.slice(0)));
+        let moved = Array::of2(&det, &rec);
+        self.post(0, name, &[det, rec, detail], &moved);
     }
 
     /// Sends a request about a picture, with a `detail`. Dropping the future cancels it.

@@ -31,7 +31,7 @@ pub fn receive(id: u32, name: &str, arguments: Array) -> Result<(), JsError> {
     match name {
         "start" => {
             let most = arguments.get(2).as_f64().map(|most| most as usize);
-            let workers = Workers::start(arguments.get(0), arguments.get(1), most)?;
+            let workers = Workers::start([0, 1].map(|at| arguments.get(at).into()), most)?;
             ENGINE.with(|engine| engine.set(Rc::new(Engine::new(workers))).ok());
         }
         "read" => {
