@@ -70,8 +70,7 @@ impl Hand<'_> {
     pub async fn send(&mut self, decision: impl Into<Decision>) -> Result<(), Problem> {
         let decision = decision.into();
         let Chooser::Model(consent) = self.chooser else {
-            self.seen = None;
-            return self.driver.perform(&decision.action).await;
+            return self.driver.perform_on(&decision.action, self.seen.take().as_ref()).await;
         };
         let screen = self.screen().await?;
         self.seen = None;

@@ -71,14 +71,33 @@ impl Observation {
         let list = self.lists().filter(holds_it).min_by_key(|list| list.bounds.to_i64().area())?;
         let area = self.open_part(Some(list)).ok()?;
         let (bounds, off_centre) = (element.bounds, element.center() - area.center());
-        // The edge that cut it has left it thin in the direction of scrolling.
-        let direction = match bounds.width() >= bounds.height() {
-            true if off_centre.y > 0 => Direction::Up,
-            true => Direction::Down,
-            false if off_centre.x > 0 => Direction::Left,
-            false => Direction::Right,
+        // A sideways swipe on a row may delete it, so it is kept for what a strip's end has cut.
+        let at_an_end = bounds.min.x <= area.min.x || bounds.max.x >= area.max.x;
+        let in_a_strip =
+            at_an_end && bounds.width() < bounds.height() && area.width() > area.height();
+        let direction = match in_a_strip {
+            false if off_centre.y > 0 => Direction::Up,
+            false => Direction::Down,
+            true if off_centre.x > 0 => Direction::Left,
+            true => Direction::Right,
         };
         Some(direction.across(area, NUDGE_SHARE, DRAG_MS))
+    }
+
+    /// What `cut` of the screen `before` a scroll is now, going by how far its neighbours moved.
+    /// Its handle may be another: a row is named by its texts, which were out of the tree.
+    pub(crate) fn after_scroll(&self, before: &Self, cut: &Element) -> Option<&Element> {
+        let shift = before.elements.iter().find_map(|old| {
+            let now = self.elements.by_handle(&old.handle).ok()?.bounds;
+            let moved = now.size() == old.bounds.size() && now != old.bounds;
+            (moved && old.handle != cut.handle).then(|| now.min - old.bounds.min)
+        })?;
+        let mut alike = self.elements.iter().filter(|now| {
+            (&now.class, &now.resource_id) == (&cut.class, &cut.resource_id)
+                && now.label.contains(&cut.label)
+                && now.bounds.contains(cut.center() + shift)
+        });
+        alike.next().filter(|_| alike.next().is_none())
     }
 
     /// The part of `container`, or of the screen, that lies above the keyboard.

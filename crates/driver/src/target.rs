@@ -80,8 +80,9 @@ impl Hand<'_> {
         if let Err(covered) = screen.point_on(&element) {
             let Some(nudge) = screen.swipe_towards(&element) else { return Err(covered) };
             self.send(nudge).await?;
-            screen = self.screen().await?;
-            element = same.on(&screen).map_err(|_| {
+            let before = std::mem::replace(&mut screen, self.screen().await?);
+            let followed = screen.after_scroll(&before, &element).cloned();
+            element = followed.or_else(|| same.on(&screen).ok()).ok_or_else(|| {
                 let message = format!(
                     "{} After a scroll, it could not be told from the other elements.",
                     covered.message

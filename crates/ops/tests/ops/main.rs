@@ -1,0 +1,8 @@
+//! Operations on the demo phone, on a paused clock.
+
+mod acting;
+mod arguments;
+mod field_reports;
+mod looking;
+mod rig;
+mod waiting;
