@@ -4,7 +4,7 @@ use futures::future::LocalBoxFuture;
 use tapwire_action::{Action, Decision};
 
 use crate::{
-    Concern, Driver, Need, Observation, Origin, Problem, aim, gate, perform::check_possible,
+    Concern, Driver, Need, Observation, Origin, Problem, Risk, aim, gate, perform::check_possible,
 };
 
 /// An action that waits for a person's yes.
@@ -14,6 +14,8 @@ pub struct Confirmation {
     pub question: String,
     /// Why it needs a yes.
     pub concern: Concern,
+    /// The package of the app in front.
+    pub app: Option<String>,
 }
 
 /// What came of asking.
@@ -21,6 +23,8 @@ pub struct Confirmation {
 pub enum Answer {
     /// Go ahead.
     Yes,
+    /// Go ahead, and do not ask again for this kind of action in this app.
+    Always,
     /// Do not.
     No,
     /// There is no way to ask, which counts as no.
@@ -31,6 +35,11 @@ pub enum Answer {
 pub trait Consent {
     /// Asks, and waits for as long as it takes.
     fn confirm(&self, request: &Confirmation) -> LocalBoxFuture<'_, Answer>;
+
+    /// Whether harmless actions are to be asked about too.
+    fn asks_always(&self) -> bool {
+        false
+    }
 }
 
 /// Why a model's action was not carried out, or not wholly.
@@ -63,10 +72,13 @@ impl Driver {
         let mut screen = self.screen_for(decision, planned_on).await?;
         let mut action = aim::on_target(decision, &screen)?;
         check_possible(&action, &screen)?;
-        if let Some(concern) = gate::judge(decision, &action, &screen) {
-            let request = Confirmation { question: screen.describe(&action), concern };
+        let stepwise = consent.asks_always() && !matches!(action, Action::Wait { .. });
+        let concern = gate::judge(decision, &action, &screen);
+        if let Some(concern) = concern.or_else(|| stepwise.then(|| Concern::of(Risk::Step, ""))) {
+            let (question, app) = (screen.describe(&action), screen.package().map(Into::into));
+            let request = Confirmation { question, concern, app };
             match consent.confirm(&request).await {
-                Answer::Yes => {}
+                Answer::Yes | Answer::Always => {}
                 Answer::No => return Err(Refusal::Declined),
                 Answer::NobodyToAsk => return Err(nobody_to_ask(&request).into()),
             }
@@ -114,6 +126,6 @@ fn nobody_to_ask(request: &Confirmation) -> Problem {
             "{} needs a person's yes, and nobody can be asked. {}",
             request.question, request.concern.reason
         ),
-        "Run it in the page or in a terminal, where Tapwire asks, or pass --yes.",
+        "Run it in the page or in a terminal, where Tapwire asks, or pass --yes or --allow.",
     )
 }

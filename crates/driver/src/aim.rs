@@ -9,6 +9,13 @@ use crate::{Driver, Need, Observation, Origin, Problem, Refusal};
 const ROW_REACH_DP: f32 = 36.0;
 
 impl Driver {
+    /// Whether the screen is still as it was `seen`, apart from what was moving then.
+    pub async fn still_shows(&self, seen: &Observation) -> Result<bool, Problem> {
+        let _watch = self.attend();
+        let changes = self.fresh_look().await?.changes_from(&seen.look).without(&seen.motion);
+        Ok(changes.is_empty())
+    }
+
     /// The screen as it is now, with its elements, unless what `decision` aims at has moved or gone
     /// since `planned_on`.
     pub(crate) async fn recheck(

@@ -30,7 +30,7 @@ mod watch;
 use std::rc::Rc;
 
 pub use act::{Answer, Confirmation, Consent, Refusal};
-pub use gate::{Concern, Risk};
+pub use gate::{Allowance, Concern, Policy, Risk};
 pub use hand::{Chooser, Hand};
 pub use observation::{Observation, Shot};
 pub use observe::{Live, Need};

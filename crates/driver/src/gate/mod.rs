@@ -2,12 +2,14 @@
 //!
 //! It judges what the action would really touch, never the reason that the model gives.
 
+mod policy;
 mod words;
 
 use serde::{Deserialize, Serialize};
 use tapwire_action::{Action, Decision, Key};
 use tapwire_screen::{DevicePoint, DeviceRect, Element, Role, Source};
 
+pub use self::policy::{Allowance, Policy};
 use crate::{Observation, aim};
 
 /// Schemes that only show something. Others dial, compose, pay or start any activity.
@@ -38,6 +40,8 @@ pub enum Risk {
     Flagged,
     /// Nothing is known of what it would touch.
     Blind,
+    /// Nothing, but the person wants to approve every step.
+    Step,
 }
 
 /// Why an action needs a yes.
@@ -50,7 +54,7 @@ pub struct Concern {
 }
 
 impl Concern {
-    fn of(risk: Risk, evidence: &str) -> Self {
+    pub(crate) fn of(risk: Risk, evidence: &str) -> Self {
         let reason = match risk {
             Risk::Pay => format!("“{evidence}” may spend money."),
             Risk::Delete => format!("“{evidence}” may delete something."),
@@ -60,6 +64,7 @@ impl Concern {
             Risk::Link => format!("A {evidence}: link can act, not only show a page."),
             Risk::Flagged => format!("The model marked this as sensitive. {evidence}"),
             Risk::Blind => "Tapwire cannot read what this would touch.".into(),
+            Risk::Step => "You chose to approve each step.".into(),
         };
         Self { risk, reason: reason.trim_end().into() }
     }
