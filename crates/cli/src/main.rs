@@ -4,6 +4,7 @@ mod adb_server;
 mod commands;
 mod environment;
 mod failure;
+mod files;
 mod http;
 mod model;
 mod output;
@@ -11,14 +12,17 @@ mod phone;
 mod server;
 mod store;
 mod supervisor;
+mod table;
 mod tcp;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
+use futures::FutureExt;
+use tapwire_ops::Needs;
 
 use crate::{
-    commands::{demo_phone, parse, run, serve},
+    commands::{demo_phone, operate, parse, run, serve},
     failure::{Exit, Failure, Result},
 };
 
@@ -26,10 +30,11 @@ use crate::{
 #[derive(Parser)]
 #[command(name = "tapwire", bin_name = "tapwire", version)]
 struct Cli {
+    /// How a screen is printed [default: table at a terminal, else json]
+    #[arg(long, global = true, ignore_case = true)]
+    format: Option<operate::Format>,
     #[command(flatten)]
     phone: phone::Choice,
-    #[command(subcommand)]
-    command: Command,
 }
 
 #[derive(Subcommand)]
@@ -41,28 +46,49 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let result = match Cli::try_parse() {
-        Ok(cli) => execute(cli),
+    let commands = Command::augment_subcommands(Cli::command());
+    let commands = operate::add_to(commands).subcommand_required(true).arg_required_else_help(true);
+    let result = commands.try_get_matches().and_then(|matches| execute(&matches));
+    match result {
+        Ok(Ok(())) => ExitCode::SUCCESS,
+        Ok(Err(failure)) => failure.report(),
         Err(help) if !help.use_stderr() => help.exit(),
-        Err(mistake) => return failure::report_usage(&mistake),
-    };
-    result.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
+        Err(mistake) => failure::report_usage(&mistake),
+    }
 }
 
-fn execute(Cli { phone, command }: Cli) -> Result<()> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    let runtime = runtime.map_err(|error| {
-        let message = format!("Tapwire could not start: {error}.");
-        Failure::new(Exit::Configuration, "cannot_start", message, "Raise the limit on open files.")
-    })?;
-    let result = tokio::task::LocalSet::new().block_on(&runtime, async {
-        match command {
+fn execute(matches: &ArgMatches) -> Result<Result<()>, clap::Error> {
+    let Cli { format, phone } = Cli::from_arg_matches(matches)?;
+    Ok(match tapwire_ops::commands::chosen(matches) {
+        Some((Err(mistake), _)) => Err(mistake.into()),
+        Some((Ok(job), arguments)) => {
+            let never_waits = job.needs == Needs::default();
+            let mut work = Box::pin(operate::execute(job, arguments, &phone, format));
+            let done = never_waits.then(|| work.as_mut().now_or_never()).flatten();
+            done.unwrap_or_else(|| block_on(work))
+        }
+        None => block_on(Command::from_arg_matches(matches)?.execute(phone)),
+    })
+}
+
+impl Command {
+    async fn execute(self, phone: phone::Choice) -> Result<()> {
+        match self {
             Command::Run(args) => run::execute(args, &phone).await,
             Command::Serve(args) => serve::execute(args).await,
             Command::Parse(args) => parse::execute(args),
             Command::DemoPhone(args) => demo_phone::execute(args).await,
         }
-    });
+    }
+}
+
+fn block_on(work: impl Future<Output = Result<()>>) -> Result<()> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let runtime = runtime.map_err(|error| {
+        let message = format!("Tapwire could not start: {error}.");
+        Failure::new(Exit::Configuration, "cannot_start", message, "Raise the limit on open files.")
+    })?;
+    let result = tokio::task::LocalSet::new().block_on(&runtime, work);
     // An unanswered prompt or a name lookup may still hold a thread.
     runtime.shutdown_background();
     result

@@ -19,7 +19,7 @@ pub struct Choice {
     /// The provider's OpenAI-compatible API; its key is read from TAPWIRE_API_KEY
     #[arg(long, value_name = "URL", requires = "model")]
     base_url: Option<String>,
-    /// The name of a vision model there [default with --demo: the demo planner]
+    /// The name of a vision model there [default for `--demo run`: the demo planner]
     #[arg(long, value_name = "NAME", requires = "base_url")]
     model: Option<String>,
     /// How long the model thinks, in the provider's words, such as low
@@ -28,6 +28,11 @@ pub struct Choice {
 }
 
 impl Choice {
+    /// The client for a question, which the demo planner cannot answer.
+    pub fn named(self) -> Result<Client> {
+        self.client(false)
+    }
+
     /// The named model's client. With none named, the planner stands in on the demo phone.
     pub fn client(self, demo_phone: bool) -> Result<Client> {
         let (http, profile): (Rc<dyn Http>, _) = match self.base_url.zip(self.model) {
@@ -44,7 +49,7 @@ impl Choice {
                 (Rc::new(PlannerHttp::default()), profile)
             }
             None => {
-                let hint = "Give --base-url and --model, or try --demo, which needs neither.";
+                let hint = "Give --base-url and --model. Only `--demo run` needs neither.";
                 return Err(Failure::new(
                     Exit::Configuration,
                     "no_model",

@@ -8,7 +8,17 @@ use crate::failure::{Exit, Failure, Result};
 
 /// Writes a line of the result. A reader that has gone away is no failure.
 pub fn result(line: &str) -> Result<()> {
-    match writeln!(io::stdout(), "{}", printable(line)) {
+    write(&(printable(line) + "\n"))
+}
+
+/// Writes lines of the result, with tabs between their cells.
+pub fn rows(text: &str) -> Result<()> {
+    let row = |line: &str| line.replace(|c| c != '\t' && steers(c), " ") + "\n";
+    write(&text.lines().map(row).collect::<String>())
+}
+
+fn write(text: &str) -> Result<()> {
+    match io::stdout().write_all(text.as_bytes()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Failure::new(
             Exit::Configuration,
             "cannot_write",
@@ -26,8 +36,13 @@ pub fn progress(line: &str) {
 
 /// One line of JSON that loses nothing when it is written.
 pub fn json(value: &Value) -> String {
-    let mut line = String::new();
-    for c in value.to_string().chars() {
+    escaped(&value.to_string())
+}
+
+/// The same for JSON that is text already.
+pub fn escaped(json: &str) -> String {
+    let mut line = String::with_capacity(json.len());
+    for c in json.chars() {
         match steers(c) {
             true => line += &format!("\\u{:04x}", u32::from(c)),
             false => line.push(c),

@@ -15,6 +15,8 @@ use crate::{
 };
 
 const DEMO_STATE: &str = "demo-phone-v1";
+/// Short enough for a file's name, even with every character escaped.
+const LONGEST_NAME: usize = 72;
 /// A port can accept connections and have no adb server behind it, as a dead tunnel does.
 const SERVER_LIMIT: Duration = Duration::from_secs(15);
 
@@ -49,14 +51,26 @@ impl Choice {
         result
     }
 
+    /// A name for the phone that was reached, to keep its state by. Emulators share their own
+    /// serial, and differ by the adb server's.
+    pub fn name_of(&self, driver: &Driver) -> String {
+        let chosen = if self.demo { Some("demo".into()) } else { self.serial() };
+        let name = format!("{}-{}", chosen.unwrap_or_default(), driver.info().serial);
+        name.chars().filter(char::is_ascii_graphic).take(LONGEST_NAME).collect()
+    }
+
+    fn serial(&self) -> Option<String> {
+        let given = self.serial.as_deref().map(str::trim).map(str::to_owned);
+        given.or_else(|| variable("ANDROID_SERIAL"))
+    }
+
     async fn through_server(
         &self,
         runtime: Rc<dyn Runtime>,
         store: Rc<FileStore>,
     ) -> Result<Driver> {
         let server = Server::new(Rc::new(AdbServer::named_by(variable)?));
-        let given = self.serial.as_deref().map(str::trim).map(str::to_owned);
-        let serial = given.or_else(|| variable("ANDROID_SERIAL"));
+        let serial = self.serial();
         let found = runtime.timeout(SERVER_LIMIT, server.phone(serial.as_deref())).await;
         let phone = found.map_err(|_| {
             tapwire_adb::Error::new(ErrorKind::Server, "The adb server does not answer.")

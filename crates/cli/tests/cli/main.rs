@@ -4,6 +4,7 @@ mod adb;
 mod conventions;
 mod harness;
 mod mock;
+mod operations;
 mod parse;
 mod proxy;
 mod run;
