@@ -19,6 +19,7 @@ mod models;
 #[cfg(feature = "threads")]
 pub mod native;
 mod sheet;
+mod work;
 
 pub use ctc::Alphabet;
 pub use engine::Engine;

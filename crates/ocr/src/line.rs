@@ -12,12 +12,19 @@ use crate::{
 pub(crate) const HEIGHT: i32 = 32;
 /// The recogniser gives one character or a blank for this many columns.
 pub(crate) const STEP: i32 = 8;
-/// Widens a line, as narrow letters otherwise share a step and get lost.
-const STRETCH: f32 = 1.1;
 /// Room above and below the ink, as a share of its height.
 const MARGIN: f32 = 0.1;
 /// A line that would be wider is squeezed to this: some 300 letters.
 const MAX_WIDTH: i32 = 4096;
+
+/// How a line is shaped for the recogniser.
+#[derive(Clone, Copy)]
+pub(crate) enum Look {
+    /// Widened, as narrow letters otherwise share a step and get lost.
+    First,
+    /// Narrowed, as round digits otherwise pass for letters.
+    Second,
+}
 
 /// Trims a detected box to its ink, above and below. The detector is looser than the recogniser
 /// needs, and differs by a pixel from one frame to the next.
@@ -41,13 +48,17 @@ pub(crate) fn trimmed(frame: &Frame, detected: PictureRect) -> PictureRect {
 }
 
 /// The width of a line's image, which its cost follows.
-pub(crate) fn width(line: PictureRect) -> i32 {
-    let width = line.width() as f32 * STRETCH * HEIGHT as f32 / line.height() as f32;
+pub(crate) fn width(line: PictureRect, look: Look) -> i32 {
+    let stretch = match look {
+        Look::First => 1.1,
+        Look::Second => 0.9,
+    };
+    let width = line.width() as f32 * stretch * HEIGHT as f32 / line.height() as f32;
     ((width.min(MAX_WIDTH as f32) / STEP as f32).round() as i32).max(2) * STEP
 }
 
-pub(crate) fn image(frame: &Frame, line: PictureRect) -> Image {
-    let size = PictureSize::new(width(line), HEIGHT);
+pub(crate) fn image(frame: &Frame, line: PictureRect, look: Look) -> Image {
+    let size = PictureSize::new(width(line, look), HEIGHT);
     let mut image = Image::grey(size);
     image.draw(frame, line, PictureRect::from_size(size));
     image

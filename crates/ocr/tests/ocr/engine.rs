@@ -127,6 +127,16 @@ fn equal_lines_are_read_once_and_doubtful_ones_dropped() {
 }
 
 #[test]
+fn a_doubtful_line_gets_one_more_look_and_the_surer_reading_wins() {
+    let frame = Screen::phone().word(1, ROWS[0]).frame();
+    for (second, expected) in [(0.8, "00"), (0.6, "O0")] {
+        let fake = Fake { script: vec![("00", second), ("O0", 0.7)].into(), ..Fake::default() };
+        assert_eq!(text(&Engine::new(&fake), &frame, &[]), expected);
+        assert!(matches!(fake.asked.take().line_widths[..], [wide, narrow] if narrow < wide));
+    }
+}
+
+#[test]
 fn every_worker_gets_a_job_and_the_widest_goes_first() {
     let fake = Fake { workers: 2, ..Fake::default() };
     assert_eq!(text(&Engine::new(&fake), &list([1, 2, 3], 0), &[]), "123");

@@ -69,6 +69,8 @@ pub struct Fake {
     pub workers: usize,
     /// Its detector finds nothing.
     pub blind: bool,
+    /// Readings to give instead, last first.
+    pub script: RefCell<Vec<(&'static str, f32)>>,
     pub broken: RefCell<bool>,
     pub asked: RefCell<Asked>,
 }
@@ -96,8 +98,11 @@ impl Pool for &Fake {
                 assert_eq!((image.size.width % 8, image.size.height), (0, 32));
                 asked.line_widths.push(image.size.width);
                 let name = blues(&image).max().unwrap().saturating_sub(155) / 10;
-                let confidence = if name == SCRIBBLE { 0.3 } else { 0.9 };
-                Answer::Text(Reading { text: name.to_string(), confidence })
+                let (text, confidence) = match self.script.borrow_mut().pop() {
+                    Some((text, confidence)) => (text.into(), confidence),
+                    None => (name.to_string(), if name == SCRIBBLE { 0.3 } else { 0.9 }),
+                };
+                Answer::Text(Reading { text, confidence })
             }
         };
         Box::pin(async {
