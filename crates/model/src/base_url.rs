@@ -4,8 +4,9 @@ use std::{fmt, net::IpAddr, str::FromStr};
 
 use url::{Host, Url};
 
-use crate::{Error, ErrorKind, Result, profile::trim_pasted};
+use crate::{Error, ErrorKind, HttpRequest, Result, profile::trim_pasted};
 
+const ANTHROPIC: &str = "api.anthropic.com";
 const CHAT_PATH: &str = "/chat/completions";
 
 /// The part of an API's address before `/chat/completions`.
@@ -27,7 +28,7 @@ impl FromStr for BaseUrl {
             "" => return Err(bad("is empty")),
             _ if text.contains("://") => parse(text)?,
             _ => match Self(parse(&format!("http://{text}"))?) {
-                plain if plain.is_own_machine() || plain.is_private_ip() => plain.0,
+                plain if plain.is_self_hosted() => plain.0,
                 other if other.host().contains('.') => parse(&format!("https://{text}"))?,
                 _ => return Err(bad("must start with https:// or http://")),
             },
@@ -65,8 +66,35 @@ impl BaseUrl {
 
     /// Where chat requests go.
     pub fn chat_url(&self) -> Url {
+        self.join(CHAT_PATH)
+    }
+
+    /// Where the models are listed.
+    pub fn models_url(&self) -> Url {
+        let mut url = self.join("/models");
+        if self.is_under(ANTHROPIC) {
+            // It gives pages of 20 unless told otherwise.
+            url.query_pairs_mut().append_pair("limit", "1000");
+        }
+        url
+    }
+
+    /// The request for that list, with a key that [`clean_key`](crate::clean_key) passed.
+    pub fn models_request(&self, key: &str) -> HttpRequest {
+        let mut headers = self.headers(key);
+        headers.retain(|(name, _)| name != "Content-Type");
+        if self.is_under(ANTHROPIC) {
+            // Its list is part of its own API, not of the compatible one.
+            headers.retain(|(name, _)| name != "Authorization");
+            let own = [("x-api-key", key), ("anthropic-version", "2023-06-01")];
+            headers.extend(own.map(|(name, value)| (name.into(), value.into())));
+        }
+        HttpRequest { url: self.models_url().into(), headers, body: None }
+    }
+
+    fn join(&self, path: &str) -> Url {
         let mut url = self.0.clone();
-        url.set_path(&format!("{}{CHAT_PATH}", self.0.path().trim_end_matches('/')));
+        url.set_path(&format!("{}{path}", self.0.path().trim_end_matches('/')));
         url
     }
 
@@ -80,7 +108,7 @@ impl BaseUrl {
         } else if !key.is_empty() {
             headers.push(("Authorization".into(), format!("Bearer {key}")));
         }
-        if self.is_under("api.anthropic.com") {
+        if self.is_under(ANTHROPIC) {
             headers.push(("anthropic-dangerous-direct-browser-access".into(), "true".into()));
         }
         headers
@@ -95,8 +123,13 @@ impl BaseUrl {
         self.host().strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
     }
 
-    fn is_private_ip(&self) -> bool {
-        matches!(self.ip(), Some(IpAddr::V4(ip)) if ip.is_private())
+    /// Some gateways take their key in the query.
+    pub(crate) fn without_query(&self) -> &str {
+        &self.0[..url::Position::AfterPath]
+    }
+
+    pub(crate) fn is_self_hosted(&self) -> bool {
+        self.is_own_machine() || matches!(self.ip(), Some(IpAddr::V4(ip)) if ip.is_private())
     }
 
     fn ip(&self) -> Option<IpAddr> {
@@ -115,9 +148,8 @@ impl fmt::Display for BaseUrl {
     }
 }
 
-// Some gateways take their key in the query.
 impl fmt::Debug for BaseUrl {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0[..url::Position::AfterPath])
+        f.write_str(self.without_query())
     }
 }

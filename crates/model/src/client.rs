@@ -5,8 +5,8 @@ use std::{cell::RefCell, rc::Rc, time::Duration};
 use tapwire_adb::Runtime;
 
 use crate::{
-    Error, ErrorKind, Http, HttpRequest, Profile, Progress, Reply, Request, Result, clean_key,
-    payload::{self, Fields},
+    Error, ErrorKind, Http, HttpRequest, Profile, Progress, Quirks, Reply, Request, Result,
+    clean_key, payload,
     receive::{self, Failure, MAX_SILENCE},
     retry,
 };
@@ -19,13 +19,26 @@ pub struct Client {
     http: Rc<dyn Http>,
     runtime: Rc<dyn Runtime>,
     profile: Profile,
-    refused: RefCell<Fields>,
+    quirks: RefCell<Quirks>,
 }
 
 impl Client {
     /// A client for the model of `profile`.
     pub fn new(http: Rc<dyn Http>, runtime: Rc<dyn Runtime>, profile: Profile) -> Self {
-        Self { http, runtime, profile, refused: RefCell::default() }
+        Self { http, runtime, quirks: Quirks::of(&profile).into(), profile }
+    }
+
+    /// Starts from what an earlier client learnt, unless that had another server, model or effort.
+    pub fn with_quirks(self, quirks: Quirks) -> Self {
+        if quirks.subject() == self.quirks.borrow().subject() {
+            self.quirks.replace(quirks);
+        }
+        self
+    }
+
+    /// What the model has refused so far, to save for the next client.
+    pub fn quirks(&self) -> Quirks {
+        self.quirks.borrow().clone()
     }
 
     /// The model that it asks.
@@ -40,14 +53,14 @@ impl Client {
         on_progress: &dyn Fn(Progress),
     ) -> Result<Reply> {
         let key = clean_key(&self.profile.api_key)?;
-        let mut refused = self.refused.borrow().clone();
+        let mut refused = self.quirks.borrow().refused.clone();
         let mut retries = 0;
         loop {
             let (sent, carried) = payload::build(&self.profile, key, request, &refused);
             let (mut error, asked_wait) = match self.exchange(sent, on_progress).await {
                 Ok(reply) => {
                     // Only a success shows that the fields were really the cause.
-                    self.refused.replace(refused);
+                    self.quirks.borrow_mut().refused = refused;
                     return Ok(reply);
                 }
                 Err(Failure::Other(error)) => (error, None),
@@ -82,23 +95,14 @@ impl Client {
     ) -> Result<Reply, Failure> {
         let work = async {
             let sent = self.runtime.timeout(MAX_SILENCE, self.http.send(request)).await;
-            let response =
-                sent.map_err(|_| receive::silent())?.map_err(|why| self.unreachable(&why))?;
+            let response = sent
+                .map_err(|_| receive::silent())?
+                .map_err(|why| receive::unreachable(&self.profile, &why))?;
             receive::receive(response, &*self.runtime, on_progress).await
         };
         self.runtime.timeout(MAX_REPLY_TIME, work).await.map_err(|_| {
             let minutes = MAX_REPLY_TIME.as_secs() / 60;
             Error::new(ErrorKind::TimedOut, format!("The reply took more than {minutes} minutes."))
         })?
-    }
-
-    fn unreachable(&self, why: &str) -> Error {
-        let base = &self.profile.base_url;
-        let (kind, server) = match self.profile.proxy {
-            Some(_) => (ErrorKind::ProxyUnreachable, "Tapwire's server"),
-            None if base.is_own_machine() => (ErrorKind::LocalUnreachable, base.server()),
-            None => (ErrorKind::Unreachable, base.server()),
-        };
-        Error::new(kind, format!("{server} could not be reached: {}.", why.trim_end_matches('.')))
     }
 }

@@ -99,7 +99,7 @@ impl Complaint {
         }
         let named_in = |text: &str| -> Fields {
             let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-            words.filter_map(|word| carried.get(word).copied()).collect()
+            words.filter_map(|word| carried.get(&word.to_ascii_lowercase()).cloned()).collect()
         };
         let mut named = named_in(&self.param);
         if named.is_empty() {
@@ -121,8 +121,8 @@ impl Complaint {
         let kind = self.kind(profile);
         let cause = match kind {
             Unreachable | ProxyRefused => return Error::new(kind, &self.message),
-            BadKey if profile.api_key.trim().is_empty() => format!("{server} needs an API key"),
-            BadKey => format!("{server} did not accept the API key"),
+            BadApiKey if profile.api_key.trim().is_empty() => format!("{server} needs an API key"),
+            BadApiKey => format!("{server} did not accept the API key"),
             Forbidden => format!("{server} denied access to {model}"),
             NoCredit => format!("The account at {server} has no credit"),
             UnknownModel => format!("{server} has no model named {model}"),
@@ -159,13 +159,13 @@ impl Complaint {
             0 | 300..400 | 405 => BadBaseUrl,
             402 => NoCredit,
             _ if says(NO_CREDIT) || (says(&["insufficient_quota"]) && !dashscope) => NoCredit,
-            401 => BadKey,
+            401 => BadApiKey,
             429 => RateLimited,
             413 => RequestTooLarge,
             _ if says(NO_VISION) => NoVision,
             _ if says(TOO_LARGE) => RequestTooLarge,
             // Gemini answers a bad key with a 400.
-            200 | 400 | 403 if says(BAD_KEY) => BadKey,
+            200 | 400 | 403 if says(BAD_KEY) => BadApiKey,
             403 => Forbidden,
             _ if says(UNKNOWN_MODEL) => UnknownModel,
             200 | 400 | 404 if says(&["model"]) && says(MISSING) => UnknownModel,

@@ -24,13 +24,15 @@ pub enum ErrorKind {
     /// The base URL is malformed, or no chat API is there.
     BadBaseUrl,
     /// The key is missing, malformed or not accepted.
-    BadKey,
+    BadApiKey,
     /// The key may not use this model, or not from this place.
     Forbidden,
     /// The account has no money left.
     NoCredit,
     /// The server does not have the model.
     UnknownModel,
+    /// The server gives no list of its models.
+    NoModelList,
     /// The model takes no pictures.
     NoVision,
     /// The request exceeds the model's context or the server's size limit.
@@ -99,8 +101,8 @@ impl Error {
                 "bad_base_url",
                 "Copy the base URL from the provider's OpenAI-compatible API. Most end in /v1.",
             ),
-            BadKey => (
-                "bad_key",
+            BadApiKey => (
+                "bad_api_key",
                 "Copy the API key again, and check that it is for this provider and region.",
             ),
             Forbidden => (
@@ -112,6 +114,10 @@ impl Error {
                 "unknown_model",
                 "Check the model's name. On Azure it is the deployment's name; a local server \
                  must have downloaded the model.",
+            ),
+            NoModelList => (
+                "no_model_list",
+                "Type the model's name; not every provider lists them. Check the base URL too.",
             ),
             NoVision => (
                 "no_vision",

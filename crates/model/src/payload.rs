@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::{HttpRequest, Message, Part, Profile, Request, profile::trim_pasted};
 
 /// The names of optional fields.
-pub(crate) type Fields = BTreeSet<&'static str>;
+pub(crate) type Fields = BTreeSet<String>;
 
 /// The HTTP request, and the optional fields that it carries.
 pub(crate) fn build(
@@ -20,29 +20,60 @@ pub(crate) fn build(
     let messages: Vec<_> = request.messages.iter().map(message).collect();
     let mut payload = json!({ "model": trim_pasted(&profile.model), "messages": messages });
     let mut carried = Fields::new();
-    for (name, value) in optional_fields(profile, request, refused) {
+    for (name, value) in
+        optional_fields(profile, request, refused).into_iter().chain(effort(profile))
+    {
         if !value.is_null() && !refused.contains(name) {
             payload[name] = value;
-            carried.insert(name);
+            carried.insert(name.into());
         }
     }
     let base = &profile.base_url;
-    let (url, headers, body) = match &profile.proxy {
-        None => (base.chat_url().into(), base.headers(key), payload),
-        Some(proxy) => (
-            proxy.clone(),
-            vec![("Content-Type".into(), "application/json".into())],
-            json!({ "baseUrl": base.to_string(), "apiKey": key, "payload": payload }),
-        ),
+    let sent = match &profile.proxy {
+        None => HttpRequest {
+            url: base.chat_url().into(),
+            headers: base.headers(key),
+            body: Some(payload.to_string()),
+        },
+        Some(route) => {
+            let envelope =
+                json!({ "baseUrl": base.to_string(), "apiKey": key, "payload": payload });
+            to_proxy(route.clone(), &envelope)
+        }
     };
-    (HttpRequest { url, headers, body: Some(body.to_string()) }, carried)
+    (sent, carried)
+}
+
+/// A request to one of the routes of `tapwire serve`.
+pub(crate) fn to_proxy(url: String, envelope: &Value) -> HttpRequest {
+    let headers = vec![("Content-Type".into(), "application/json".into())];
+    HttpRequest { url, headers, body: Some(envelope.to_string()) }
+}
+
+/// The reasoning effort, in the provider's own fields.
+fn effort(profile: &Profile) -> Vec<(&'static str, Value)> {
+    let Some(effort) = profile.effort() else { return Vec::new() };
+    let thinks = effort != "none";
+    let usual = ("reasoning_effort", json!(effort));
+    match &profile.base_url {
+        base if base.is_under("openrouter.ai") => vec![("reasoning", json!({ "effort": effort }))],
+        base if base.is_under("aliyuncs.com") => vec![("enable_thinking", json!(thinks))],
+        base if ["z.ai", "bigmodel.cn", "volces.com"].iter().any(|host| base.is_under(host)) => {
+            vec![("thinking", json!({ "type": if thinks { "enabled" } else { "disabled" } }))]
+        }
+        // An address does not tell Ollama, which reads the first, from vLLM or llama.cpp.
+        base if base.is_self_hosted() => {
+            vec![usual, ("chat_template_kwargs", json!({ "enable_thinking": thinks }))]
+        }
+        _ => vec![usual],
+    }
 }
 
 fn optional_fields(
     profile: &Profile,
     Request { sampling, .. }: &Request,
     refused: &Fields,
-) -> [(&'static str, Value); 7] {
+) -> [(&'static str, Value); 6] {
     // OpenAI's reasoning models refuse the older name, and Ollama silently ignores the newer.
     let [usual, other] = match &profile.base_url {
         base if base.is_openai() || base.is_under("openai.azure.com") => {
@@ -51,13 +82,11 @@ fn optional_fields(
         _ => ["max_tokens", "max_completion_tokens"],
     };
     let stream = profile.stream && !refused.contains("stream");
-    let effort = profile.reasoning_effort.as_deref().map(trim_pasted).filter(|e| !e.is_empty());
     [
         (if refused.contains(usual) { other } else { usual }, json!(sampling.max_tokens)),
         ("temperature", json!(sampling.temperature)),
         ("top_p", json!(sampling.top_p)),
         ("frequency_penalty", json!(sampling.frequency_penalty)),
-        ("reasoning_effort", json!(effort.map(str::to_lowercase))),
         ("stream", json!(stream.then_some(true))),
         ("stream_options", json!(stream.then(|| json!({ "include_usage": true })))),
     ]

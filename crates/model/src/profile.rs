@@ -17,7 +17,7 @@ pub struct Profile {
     pub proxy: Option<String>,
     /// Whether to ask for the reply piece by piece.
     pub stream: bool,
-    /// The provider's word for how long to think, such as `low`.
+    /// How long to think, such as `low`. Where thinking is a switch, all but `none` turn it on.
     pub reasoning_effort: Option<String>,
 }
 
@@ -26,6 +26,11 @@ impl Profile {
     pub fn new(base_url: BaseUrl, api_key: impl Into<String>, model: impl Into<String>) -> Self {
         let (api_key, model) = (api_key.into(), model.into());
         Self { base_url, api_key, model, proxy: None, stream: true, reasoning_effort: None }
+    }
+
+    pub(crate) fn effort(&self) -> Option<String> {
+        let effort = self.reasoning_effort.as_deref().map(trim_pasted);
+        effort.filter(|effort| !effort.is_empty()).map(str::to_lowercase)
     }
 }
 
@@ -47,7 +52,10 @@ pub fn clean_key(pasted: &str) -> Result<&str> {
     if key.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
         return Ok(key);
     }
-    Err(Error::new(ErrorKind::BadKey, "The API key holds a line break or a non-ASCII character."))
+    Err(Error::new(
+        ErrorKind::BadApiKey,
+        "The API key holds a line break or a non-ASCII character.",
+    ))
 }
 
 /// Trims white space, byte order marks and zero-width spaces.

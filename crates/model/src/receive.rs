@@ -8,8 +8,8 @@ use sse_core::{SseDecoder, SseEvent};
 use tapwire_adb::Runtime;
 
 use crate::{
-    Error, ErrorKind, HttpResponse, Progress, Reply, assemble::Assembly, complaint::Complaint,
-    retry,
+    Error, ErrorKind, HttpResponse, Profile, Progress, Reply, assemble::Assembly,
+    complaint::Complaint, retry,
 };
 
 /// The longest wait for the next bytes. A local server may be loading its model.
@@ -43,7 +43,7 @@ pub(crate) async fn receive(
     let asked_wait = retry::asked_wait(&response);
     // A server may ignore `stream`, either way.
     let content_type = response.header("content-type").unwrap_or_default().to_lowercase();
-    let body = Body { chunks: response.body, runtime, received: 0 };
+    let body = Body::new(response.body, runtime);
     if !(200..300).contains(&status) {
         let text = body.text().await.unwrap_or_default();
         return Err(Failure::Said(Complaint::of_response(status, &text), asked_wait));
@@ -116,13 +116,32 @@ pub(crate) fn silent() -> Error {
     Error::new(ErrorKind::TimedOut, message)
 }
 
-struct Body<'a> {
+/// The error for a request that got no response.
+pub(crate) fn unreachable(profile: &Profile, why: &str) -> Error {
+    let base = &profile.base_url;
+    let (kind, server) = match profile.proxy {
+        Some(_) => (ErrorKind::ProxyUnreachable, "Tapwire's server"),
+        None if base.is_own_machine() => (ErrorKind::LocalUnreachable, base.server()),
+        None => (ErrorKind::Unreachable, base.server()),
+    };
+    Error::new(kind, format!("{server} could not be reached: {}.", why.trim_end_matches('.')))
+}
+
+/// A response's body, read within the limits.
+pub(crate) struct Body<'a> {
     chunks: LocalBoxStream<'static, Result<Vec<u8>, String>>,
     runtime: &'a dyn Runtime,
     received: usize,
 }
 
-impl Body<'_> {
+impl<'a> Body<'a> {
+    pub fn new(
+        chunks: LocalBoxStream<'static, Result<Vec<u8>, String>>,
+        runtime: &'a dyn Runtime,
+    ) -> Self {
+        Self { chunks, runtime, received: 0 }
+    }
+
     async fn next(&mut self, limit: Duration) -> Result<Option<Vec<u8>>, Error> {
         let next = self.runtime.timeout(limit, self.chunks.next()).await.map_err(|_| silent())?;
         let chunk = next.transpose().map_err(|why| interrupted(why.trim_end_matches('.')))?;
@@ -134,7 +153,7 @@ impl Body<'_> {
         Ok(chunk)
     }
 
-    async fn text(mut self) -> Result<String, Error> {
+    pub async fn text(mut self) -> Result<String, Error> {
         let mut bytes = Vec::new();
         while let Some(chunk) = self.next(MAX_SILENCE).await? {
             bytes.extend(chunk);

@@ -9,8 +9,8 @@ use crate::script::*;
 async fn lasting_causes_are_named_after_one_request() {
     let usual = |code: &str, message: &str| json!({"error": {"code": code, "message": message}});
     for (http, body, code) in [
-        (401, usual("invalid_api_key", "Incorrect API key provided"), "bad_key"),
-        (400, json!([{"error": {"code": 400, "message": "API key not valid."}}]), "bad_key"),
+        (401, usual("invalid_api_key", "Incorrect API key provided"), "bad_api_key"),
+        (400, json!([{"error": {"code": 400, "message": "API key not valid."}}]), "bad_api_key"),
         (403, usual("unsupported_country_region_territory", "No."), "model_forbidden"),
         (402, json!({"error": {"code": 402, "message": "Top up."}}), "no_credit"),
         (429, usual("insufficient_quota", "You exceeded your current quota"), "no_credit"),

@@ -79,7 +79,7 @@ fn headers_follow_the_key_and_the_provider() {
 async fn a_key_that_fits_no_header_is_not_sent() {
     let broken = Profile { api_key: "sk-one\ntwo".into(), ..profile("https://a.example") };
     let rig = Rig::with(broken, []);
-    assert_eq!(rig.code().await, "bad_key");
+    assert_eq!(rig.code().await, "bad_api_key");
     assert!(rig.bodies().is_empty());
 }
 
