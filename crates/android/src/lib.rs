@@ -4,14 +4,21 @@
 //! It sets no time limits: dropping a future ends its command on the phone.
 
 mod am;
+mod broadcast;
 mod command;
 mod component;
 mod dumpsys;
 mod error;
 mod getprop;
+mod icons;
+mod ime;
 mod input;
+mod install;
 mod pm;
+mod presence;
+mod resources;
 mod screencap;
+mod settings;
 mod uiautomator;
 mod wm;
 
@@ -19,12 +26,17 @@ use std::{collections::BTreeMap, rc::Rc};
 
 use tapwire_adb::Transport;
 
+pub use broadcast::ADB_KEYBOARD;
 use command::{Command, Reply};
 pub use component::Component;
 pub use dumpsys::{DisplayId, WindowState};
 pub use error::{Error, ErrorKind, Result};
 pub use getprop::Info;
-pub use input::{Key, MAX_TEXT_CHARS, check_typable};
+pub use icons::{Icon, Label};
+pub use ime::{Editor, InputMethod};
+pub use input::{Key, MAX_TEXT_CHARS, check_keys, check_typable};
+pub use resources::resource_string;
+pub use presence::Presence;
 pub use screencap::{Capture, Encoding, Image};
 
 /// One phone's shell. Clones share it, and their commands can run at the same time.

@@ -17,6 +17,8 @@ pub struct Config {
     pub density: u32,
     /// The API level, from 24 (Android 7) to 36 (Android 16).
     pub api: u32,
+    /// The system's language, such as `zh-Hans-CN`. It picks the labels in APKs; screens ignore it.
+    pub locale: String,
     /// What the status bar's clock reads when the runtime's time is zero, since midnight.
     pub time_of_day: Duration,
     /// How long things take.
@@ -31,6 +33,7 @@ impl Default for Config {
             size: (720, 1600),
             density: 280,
             api: 34,
+            locale: "en-US".into(),
             time_of_day: Duration::from_secs(9 * 3600 + 30 * 60),
             delays: Delays::default(),
             faults: Faults::default(),

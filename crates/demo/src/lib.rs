@@ -6,6 +6,7 @@
 
 mod adbd;
 mod apps;
+mod arsc;
 mod camera;
 mod commands;
 mod config;

@@ -33,7 +33,7 @@ impl App {
             Self::Settings => ("Settings", "com.android.settings", Screen::Settings),
             Self::Notes => ("Notes", "dev.tapwire.notes", Screen::Notes),
             Self::Shop => ("Shop", "dev.tapwire.shop", Screen::Shop),
-            Self::Canvas => ("Canvas", "dev.tapwire.canvas", Screen::CanvasMenu),
+            Self::Canvas => ("Canvas", "dev.tapwire.moonshot", Screen::CanvasMenu),
             Self::Browser => ("Browser", "dev.tapwire.browser", Screen::Browser),
         }
     }

@@ -5,18 +5,24 @@
 //! observation is a condition on that state (`observe`).
 
 mod act;
+pub mod adb_keyboard;
 mod aim;
 mod apps;
+mod awake;
 mod camera;
 mod describe;
 mod gate;
 mod hand;
+mod install;
+mod journal;
+mod keyboard;
 mod limits;
 mod observation;
 mod observe;
 pub mod ocr_models;
 mod perform;
 mod problem;
+mod read_back;
 mod scroll;
 mod secrets;
 mod store;
@@ -24,14 +30,18 @@ mod target;
 mod text;
 mod timeline;
 mod trees;
+mod trouble;
+mod typing;
 mod wait;
 mod watch;
 
 use std::rc::Rc;
 
 pub use act::{Answer, Confirmation, Consent, Refusal};
+pub use apps::{Aliases, App};
 pub use gate::{Allowance, Concern, Policy, Risk};
 pub use hand::{Chooser, Hand};
+pub use keyboard::KeyboardUse;
 pub use observation::{Observation, Shot};
 pub use observe::{Live, Need};
 pub use problem::{Origin, Problem};
@@ -43,6 +53,7 @@ use tapwire_android::Android;
 pub use tapwire_android::Info;
 pub use target::{Reached, Target};
 pub use text::TextReader;
+pub use trouble::Trouble;
 pub use wait::{Condition, Waited};
 pub use watch::Watch;
 
@@ -50,17 +61,22 @@ pub use watch::Watch;
 #[derive(Clone)]
 pub struct Driver {
     phone: Rc<watch::Phone>,
+    journal: Rc<journal::Journal>,
 }
 
 impl Driver {
-    /// Learns what phone is behind `transport`.
+    /// Learns what phone is behind `transport`, and puts back what a crash or an unplug left on it.
     pub async fn connect(
         transport: Rc<dyn Transport>,
         runtime: Rc<dyn Runtime>,
         store: Rc<dyn Store>,
     ) -> Result<Self, Problem> {
         let android = limits::command(&*runtime, Android::connect(transport)).await?;
-        Ok(Self { phone: Rc::new(watch::Phone::new(android, runtime, store)) })
+        let journal = journal::Journal::new(store.clone());
+        let driver = Self { phone: Rc::new(watch::Phone::new(android, runtime, store)), journal };
+        // The phone is usable even if this fails, and the next `put_back` tries again and reports.
+        let _ = driver.put_back().await;
+        Ok(driver)
     }
 
     /// The phone's make and Android version.

@@ -68,6 +68,7 @@ pub struct Phone {
     pub android: Android,
     pub runtime: Rc<dyn Runtime>,
     pub camera: Camera,
+    pub apps: crate::apps::Catalogue,
     state: RefCell<State>,
     changed: Notify,
 }
@@ -122,8 +123,9 @@ impl Drop for Watch {
 
 impl Phone {
     pub fn new(android: Android, runtime: Rc<dyn Runtime>, store: Rc<dyn Store>) -> Self {
+        let apps = crate::apps::Catalogue::new(store.clone());
         let camera = Camera::new(android.clone(), runtime.clone(), store);
-        Self { android, runtime, camera, state: RefCell::default(), changed: Notify::new() }
+        Self { android, runtime, camera, apps, state: RefCell::default(), changed: Notify::new() }
     }
 
     pub fn peek<T>(&self, read: impl FnOnce(&State) -> T) -> T {

@@ -3,6 +3,7 @@
 mod apps;
 mod dump;
 mod input;
+mod labels;
 mod phone;
 mod recordings;
 mod screencap;

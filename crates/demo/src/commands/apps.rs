@@ -41,7 +41,11 @@ pub(super) fn pm(call: Call) -> u8 {
     let describe = |app: &App| {
         let preamble =
             "priority=0 preferredOrder=0 match=0x108000 specificIndex=-1 isDefault=true\n";
-        format!("{}{}", if call.has("--components") { "" } else { preamble }, component(*app))
+        match (call.has("--components"), call.has("--brief")) {
+            (true, _) => component(*app),
+            (_, true) => format!("{preamble}{}", component(*app)),
+            _ => format!("{preamble}{}", super::apks::activity_info(*app)),
+        }
     };
     match call.operands(&WITH_VALUE)[..] {
         ["list", "packages", ref filter @ ..] => {

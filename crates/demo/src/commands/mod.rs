@@ -1,5 +1,6 @@
 //! The programs on the phone, with the output and the quirks of each API level.
 
+mod apks;
 mod apps;
 mod dumpsys;
 mod input;
@@ -86,6 +87,7 @@ pub(crate) async fn run(call: Call<'_>) -> u8 {
         "head" => toybox::head(call).await,
         "sleep" => toybox::sleep(call).await,
         "gzip" if config.api >= 26 && !config.faults.no_gzip => toybox::gzip(call).await,
+        "unzip" if config.api >= 29 => apks::unzip(call),
         "getprop" => system::getprop(call),
         "wm" => system::wm(call),
         "settings" => system::settings(call),

@@ -11,7 +11,7 @@ pub(super) fn getprop(call: Call) -> u8 {
     let xiaomi = config.faults.input_blocked || config.faults.miui_noise;
     let maker = if xiaomi { "Xiaomi" } else { "Tapwire" };
     let properties = [
-        ("persist.sys.locale", "en-US"),
+        ("persist.sys.locale", config.locale.as_str()),
         // Real phones have values of several lines too.
         ("persist.sys.boot.reason.history", "reboot,1700000000\nshutdown,1690000000"),
         ("ro.build.type", "user"),

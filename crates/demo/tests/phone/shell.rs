@@ -75,7 +75,7 @@ fn r2_bad_quoting_shows_in_what_is_typed() {
             assert_eq!(rig.phone().inputs().last().unwrap().input, Input::Text(typed.into()));
         }
         assert!(rig.run("input text #general").await.1.contains("IllegalArgumentException"));
-        let (_, stderr, code) = rig.run("am start -n dev.tapwire.canvas/.Game$Main").await;
+        let (_, stderr, code) = rig.run("am start -n dev.tapwire.moonshot/.Game$Main").await;
         assert!(stderr.contains("/.Game} does not exist") && code == 0);
     });
 }
