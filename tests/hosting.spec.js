@@ -50,6 +50,17 @@ test("a browser without WebUSB is told so, and still gets the demo", async ({ ui
   await expect(ui.screen).toBeVisible();
 });
 
+test("a module that cannot run leaves a message, not a blank page", async ({ page, faults }) => {
+  const message = page.getByText("Tapwire has not started yet");
+  await page.route("**/*.wasm", (route) => route.abort(), { times: 1 });
+  await page.goto("./");
+  await expect(message).toBeVisible();
+  faults.length = 0;
+  await page.reload();
+  await expect(page.getByRole("banner")).toBeVisible();
+  await expect(message).toHaveCSS("display", "none");
+});
+
 test("nothing sticks out at 360 px", async ({ ui, page }) => {
   const overflowing = () =>
     page.evaluate(() => [...document.querySelectorAll("html, main, .thread")].filter((it) => it.scrollWidth > it.clientWidth).length);
