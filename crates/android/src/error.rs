@@ -26,7 +26,7 @@ pub enum ErrorKind {
     InputBlocked,
     /// `input` failed for another reason.
     InputFailed,
-    /// `input text` cannot type the text. Nothing was typed.
+    /// The text cannot be typed. Nothing was typed.
     NotTypable,
     /// `screencap` gave no complete picture.
     CaptureFailed,
@@ -42,6 +42,10 @@ pub enum ErrorKind {
     LaunchFailed,
     /// No app opens the URL.
     NoUrlHandler,
+    /// A setting or the keyboard could not be read or changed.
+    SettingRefused,
+    /// The app was not installed.
+    InstallFailed,
     /// The output does not hold what was asked for.
     Unreadable,
 }
@@ -95,9 +99,7 @@ impl ErrorKind {
                  Xiaomi calls it \"USB debugging (Security settings)\".",
             ),
             Self::InputFailed => ("input_failed", "Unlock the phone and try again."),
-            Self::NotTypable => {
-                ("not_typable", "Use plain ASCII text, or type this text on the phone itself.")
-            }
+            Self::NotTypable => ("not_typable", "Leave that character out."),
             Self::CaptureFailed => {
                 ("capture_failed", "Wake the phone and try again. If it goes on, restart it.")
             }
@@ -118,6 +120,13 @@ impl ErrorKind {
             }
             Self::NoUrlHandler => {
                 ("no_url_handler", "Check the address, or install an app that opens it.")
+            }
+            Self::SettingRefused => (
+                "setting_refused",
+                "In Developer options, turn on the switch that lets USB debugging change settings.",
+            ),
+            Self::InstallFailed => {
+                ("install_failed", "Unlock the phone, accept any question on it, and try again.")
             }
             Self::Unreadable => {
                 ("unreadable_output", "Let the phone finish starting up, then try again.")

@@ -11,8 +11,8 @@ pub const MAX_TEXT_CHARS: usize = 10_000;
 /// seconds. Short calls also let Stop cut in.
 const KEYS_PER_CALL: usize = 128;
 
-const MOVE_END: u8 = 123;
-const FORWARD_DELETE: u8 = 112;
+const MOVE_END: u16 = 123;
+const FORWARD_DELETE: u16 = 112;
 
 /// A key, with its Android key code.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -45,6 +45,8 @@ pub enum Key {
     Escape = 111,
     /// Turns the screen on, and does nothing if it is on.
     Wake = 224,
+    /// Pastes the phone's clipboard.
+    Paste = 279,
 }
 
 impl Android {
@@ -69,15 +71,15 @@ impl Android {
 
     /// Presses a key.
     pub async fn key(&self, key: Key) -> Result<()> {
-        self.press(&[key as u8]).await
+        self.press(&[key as u16]).await
     }
 
-    /// Types `text` into the focused field, or fails [`check_typable`] before typing any of it.
+    /// Types `text` into the focused field, or fails [`check_keys`] before typing any of it.
     ///
     /// A line break (LF or CRLF) arrives as the Enter key and a tab as the Tab key, so a one-line
     /// field may submit or pass the focus on, as it does for a real keyboard.
     pub async fn type_text(&self, text: &str) -> Result<()> {
-        check_typable(text)?;
+        check_keys(text)?;
         let text = text.replace("\r\n", "\n");
         let mut rest = text.as_str();
         while !rest.is_empty() {
@@ -100,11 +102,39 @@ impl Android {
         // End reaches only the end of the caret's line, so later lines are deleted forwards.
         let count = chars_at_most.min(MAX_TEXT_CHARS);
         let mut codes = vec![MOVE_END];
-        codes.extend(repeat_n(Key::Delete as u8, count).chain(repeat_n(FORWARD_DELETE, count)));
+        codes.extend(repeat_n(Key::Delete as u16, count).chain(repeat_n(FORWARD_DELETE, count)));
         self.press(&codes).await
     }
 
-    async fn press(&self, codes: &[u8]) -> Result<()> {
+    /// Moves the caret to the end of the field; before Android 13, to the end of its line.
+    pub async fn caret_to_end(&self) -> Result<()> {
+        match self.info.sdk {
+            33.. => self.input(Command::new("input keycombination 113").number(MOVE_END)).await,
+            _ => self.press(&[MOVE_END]).await,
+        }
+    }
+
+    /// Swipes the lock screen away. One with a PIN asks for it instead.
+    pub async fn dismiss_keyguard(&self) -> Result<()> {
+        self.input(Command::new("wm dismiss-keyguard")).await
+    }
+
+    /// What to report if input has no effect, on a phone whose maker drops it without a word.
+    pub fn silent_input_block(&self) -> Option<Error> {
+        let message = "No input has had any effect, and this maker's phones can drop it silently.";
+        let is_vivo =
+            matches!(self.info.manufacturer.to_ascii_lowercase().as_str(), "vivo" | "iqoo");
+        is_vivo.then(|| self.with_makers_switch(Error::new(ErrorKind::InputBlocked, message)))
+    }
+
+    pub(crate) fn with_makers_switch(&self, error: Error) -> Error {
+        match makers_switch(&self.info.manufacturer) {
+            Some(cure) => error.cured_by(cure),
+            None => error,
+        }
+    }
+
+    async fn press(&self, codes: &[u16]) -> Result<()> {
         for codes in codes.chunks(KEYS_PER_CALL) {
             let codes = codes.iter().copied();
             self.input(codes.fold(Command::new("input keyevent"), Command::number)).await?;
@@ -119,10 +149,7 @@ impl Android {
         if let Some(printed) = reply.text.lines().find(is_block) {
             let what = "The phone refuses simulated input";
             let error = Error::quoting(ErrorKind::InputBlocked, what, printed);
-            return Err(match makers_switch(&self.info.manufacturer) {
-                Some(cure) => error.cured_by(cure),
-                None => error,
-            });
+            return Err(self.with_makers_switch(error));
         }
         reply.failure().map_or(Ok(()), |printed| {
             Err(Error::quoting(ErrorKind::InputFailed, "The phone did not take the input", printed))
@@ -130,18 +157,26 @@ impl Android {
     }
 }
 
-/// Whether [`Android::type_text`] can deliver `text`: printable ASCII, line breaks and tabs, up to
-/// [`MAX_TEXT_CHARS`].
+/// Whether any keyboard can deliver `text`: up to [`MAX_TEXT_CHARS`], and no control characters
+/// but line breaks and tabs.
 pub fn check_typable(text: &str) -> Result<()> {
     if text.chars().nth(MAX_TEXT_CHARS).is_some() {
         let message = format!("The text is longer than {MAX_TEXT_CHARS} characters.");
         return Err(Error::new(ErrorKind::NotTypable, message).cured_by("Type it in parts."));
     }
-    let has_no_key = |c: &char| !matches!(c, ' '..='~' | '\t');
-    text.lines().flat_map(str::chars).find(has_no_key).map_or(Ok(()), |c| {
-        let code = u32::from(c);
-        let message = format!("Android's own input types only ASCII, not {c:?} (U+{code:04X}).");
-        Err(Error::new(ErrorKind::NotTypable, message))
+    refuse(text, "A text field cannot take", |c| c.is_control())
+}
+
+/// Whether [`Android::type_text`] can deliver `text`, which it can only for ASCII.
+pub fn check_keys(text: &str) -> Result<()> {
+    check_typable(text)?;
+    refuse(text, "Android's own input types only ASCII, not", |c| !c.is_ascii())
+}
+
+fn refuse(text: &str, why: &str, is_unfit: fn(char) -> bool) -> Result<()> {
+    let unfit = text.lines().flat_map(str::chars).find(|&c| c != '\t' && is_unfit(c));
+    unfit.map_or(Ok(()), |c| {
+        Err(Error::new(ErrorKind::NotTypable, format!("{why} {c:?} (U+{:04X}).", u32::from(c))))
     })
 }
 

@@ -34,6 +34,20 @@ pub const REACTION: (Duration, Duration) = (ms(600), ms(4_000));
 pub const REST: Duration = ms(2_000);
 /// The last part of a dump, in which it walks the tree. Before that it waits for a quiet second.
 pub const TREE_WALK: Duration = ms(600);
+/// Between two questions about a state that no frame shows.
+pub const POLL: Duration = ms(100);
+/// What typing may take for each key, on top of [`COMMAND`].
+pub const KEY_PRESS: Duration = ms(50);
+/// From selecting a keyboard until it runs, which takes the start of its process.
+pub const KEYBOARD_START: Duration = ms(5_000);
+/// From then until its view shows by itself.
+pub const KEYBOARD_VIEW: Duration = ms(1_000);
+/// For the screen to come on and the lock screen to go.
+pub const WAKING: Duration = ms(4_000);
+/// An install, which may wait for a scan and for the user's yes on the phone.
+pub const INSTALL: Duration = ms(180_000);
+/// What each megabyte of an APK adds to that.
+pub const MEGABYTE: Duration = ms(2_000);
 
 /// Runs a command on the phone for at most `limit`.
 pub async fn within<T>(

@@ -4,15 +4,20 @@ use std::time::Duration;
 
 use tapwire_action::{Action, Key};
 
-use crate::{Driver, Observation, Origin, Problem, limits, watch::Phone};
-
-/// Presses of Delete that empty a field whose text is unknown.
-const LONGEST_FIELD: usize = 500;
+use crate::{Driver, Observation, Origin, Problem, limits, typing::check_focus, watch::Phone};
 
 impl Driver {
     /// Carries out a person's own action, which needs no gate.
     pub async fn perform(&self, action: &Action) -> Result<(), Problem> {
         self.perform_on(action, None).await
+    }
+
+    /// Runs a command that leaves the screen alone, or is part of an [`Input`].
+    pub(crate) async fn command<T>(
+        &self,
+        work: impl Future<Output = Result<T, tapwire_android::Error>>,
+    ) -> Result<T, Problem> {
+        limits::command(&**self.runtime(), work).await
     }
 
     pub(crate) async fn perform_on(
@@ -38,18 +43,9 @@ impl Driver {
                 let app = self.find_app(package_name.as_ref().unwrap_or(app)).await?;
                 phone.input(android.launch(&app)).await
             }
-            Action::InputText { text, clear } => {
-                tapwire_android::check_typable(text)?;
-                let old_text = screen.and_then(|s| s.elements.focused_field()?.text.as_ref());
-                let old_length = old_text.map_or(LONGEST_FIELD, |text| text.encode_utf16().count());
-                let typing = async {
-                    if *clear {
-                        android.clear_field(old_length).await?;
-                    }
-                    android.type_text(text).await
-                };
-                phone.input(typing).await
-            }
+            Action::InputText { text, clear } => self.type_exactly(text, *clear, screen).await,
+            Action::Paste => phone.input(android.key(tapwire_android::Key::Paste)).await,
+            Action::TypeSecret { secret_id, clear } => self.type_secret(secret_id, *clear).await,
             Action::Wait { ms } => {
                 phone.runtime.sleep(Duration::from_millis((*ms).into())).await;
                 // A tree that failed earlier gets another try.
@@ -67,19 +63,23 @@ impl Driver {
 }
 
 /// Marks the span of an input in the timeline, even when the input is cancelled or fails.
-struct Input<'a>(&'a Phone);
+pub(crate) struct Input<'a>(&'a Phone);
 
 impl Phone {
     pub(crate) async fn input(
         &self,
         command: impl Future<Output = Result<(), tapwire_android::Error>>,
     ) -> Result<(), Problem> {
+        let _input = self.begin_input();
+        limits::command(&*self.runtime, command).await
+    }
+
+    pub(crate) fn begin_input(&self) -> Input<'_> {
         self.update(|state| {
             state.timeline.begin_input();
             state.trees.reset();
         });
-        let _input = Input(self);
-        limits::command(&*self.runtime, command).await
+        Input(self)
     }
 }
 
@@ -95,20 +95,14 @@ impl Drop for Input<'_> {
     }
 }
 
-/// `input text` reports no error when nothing takes the text.
+/// Refuses what cannot work on this screen, before anyone is asked to allow it.
 pub fn check_possible(action: &Action, screen: &Observation) -> Result<(), Problem> {
-    let Action::InputText { text, .. } = action else { return Ok(()) };
-    tapwire_android::check_typable(text)?;
-    let unfocused = screen.elements.focused_field().is_none() && screen.layout.keyboard.is_none();
-    if unfocused && !screen.has_poor_tree() {
-        return Err(Problem::new(
-            Origin::Request,
-            "no_focused_field",
-            "No text field has the focus, so nothing was typed.",
-            "Tap the field first.",
-        ));
+    match action {
+        Action::InputText { text, .. } => tapwire_android::check_typable(text)?,
+        Action::Paste => {}
+        _ => return Ok(()),
     }
-    Ok(())
+    check_focus(screen)
 }
 
 fn android_key(key: Key) -> tapwire_android::Key {

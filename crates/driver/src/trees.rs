@@ -160,6 +160,11 @@ impl Trees {
         }
     }
 
+    /// Forgets the screens that could be typed on: a field's text can change out of sight.
+    pub fn forget_typing(&mut self) {
+        self.seen.retain(|(_, tree)| tree.nodes().iter().all(|node| node.focused != Some(true)));
+    }
+
     fn recall(&self, scene: &Scene, app: &Option<Component>) -> Option<Rc<Tree>> {
         let key = ScreenKey { pixels: scene.look.fingerprint(), app: app.clone() };
         self.seen.iter().find(|(old, _)| *old == key).map(|(_, tree)| tree.clone())

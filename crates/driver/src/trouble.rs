@@ -1,0 +1,74 @@
+//! What stands between a task and the app: a dark or locked screen, or one of Android's dialogs.
+
+use tapwire_android::WindowState;
+
+use crate::{Driver, Observation, Origin, Problem};
+
+/// A state of the phone that is no part of any task.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum Trouble {
+    /// The screen is off.
+    #[error("The phone's screen is off.")]
+    Dark,
+    /// The lock screen is up.
+    #[error("The phone is locked.")]
+    Locked,
+    /// Android's crash dialog is in front.
+    #[error("The app {app} has crashed.")]
+    Crashed {
+        /// Its package.
+        app: String,
+    },
+    /// Android's "isn't responding" dialog is in front.
+    #[error("The app {app} is not responding.")]
+    NotResponding {
+        /// Its package.
+        app: String,
+    },
+}
+
+impl Trouble {
+    pub(crate) fn of(window: &WindowState) -> Option<Self> {
+        // The titles of `AppErrorDialog` and `AppNotRespondingDialog` are English in every
+        // language, and end in the process's name: the package, and perhaps `:part`.
+        let app = |start| {
+            let process = window.focus.as_ref()?.split_once(' ')?.1.strip_prefix(start)?;
+            let is_name = |c: char| c.is_ascii_alphanumeric() || "._".contains(c);
+            process.split(|c| !is_name(c)).next().map(str::to_owned)
+        };
+        (window.screen_on == Some(false))
+            .then_some(Self::Dark)
+            .or((window.locked == Some(true)).then_some(Self::Locked))
+            .or_else(|| Some(Self::Crashed { app: app("Application Error: ")? }))
+            .or_else(|| Some(Self::NotResponding { app: app("Application Not Responding: ")? }))
+    }
+}
+
+impl From<Trouble> for Problem {
+    fn from(trouble: Trouble) -> Self {
+        let (code, cure) = match trouble {
+            Trouble::Dark => ("screen_off", "Press the phone's power button."),
+            Trouble::Locked => ("phone_locked", "Unlock it by hand, then try again."),
+            Trouble::Crashed { .. } => ("app_crashed", "Close the dialog and open the app again."),
+            Trouble::NotResponding { .. } => {
+                ("app_not_responding", "Wait for the app, or close it and open it again.")
+            }
+        };
+        Self::new(Origin::Phone, code, trouble.to_string(), cure)
+    }
+}
+
+impl Observation {
+    /// What is in the way on this screen, if anything.
+    pub fn trouble(&self) -> Option<Trouble> {
+        Trouble::of(&self.window)
+    }
+}
+
+impl Driver {
+    /// On a phone whose maker drops input without a word: what to report when no input has had
+    /// any effect.
+    pub fn silent_input_block(&self) -> Option<Problem> {
+        self.phone.android.silent_input_block().map(Problem::from)
+    }
+}
