@@ -13,6 +13,7 @@ use tapwire_screen::{
 
 use crate::{
     Problem,
+    secrets::Veil,
     text::TextResult,
     timeline::{Content, Look, Rest, Scene},
     trees::TreeResult,
@@ -71,6 +72,8 @@ pub struct Observation {
     pub(crate) look: Rc<Look>,
     /// What moves by itself on a screen that is not at rest.
     pub(crate) motion: Changes,
+    /// What is hidden; `None` when there are no secrets.
+    pub(crate) veil: Option<Veil>,
 }
 
 impl Observation {
@@ -97,11 +100,13 @@ impl Observation {
             changed: scene.changed || shot.blank,
             look: scene.look.clone(),
             motion: if rest == Rest::Still { Changes::default() } else { motion },
+            veil: None,
             shot,
         }
     }
 
     pub(crate) fn fused_with(mut self, text: TextResult) -> Self {
+        let text = text.map(|lines| self.veil_lines(lines));
         if let Ok(lines) = &text {
             let fused = Elements::fused(self.good_tree(), &self.layout, lines, &self.shot.mapping);
             self.elements = Rc::new(fused);
@@ -154,7 +159,7 @@ fn turned_like(picture: PictureSize, size: DeviceSize) -> DeviceSize {
     if crosswise < 0 { DeviceSize::new(size.height, size.width) } else { size }
 }
 
-fn layout_of(window: &WindowState, size: DeviceSize) -> Layout {
+pub(crate) fn layout_of(window: &WindowState, size: DeviceSize) -> Layout {
     let rect = |[left, top, right, bottom]: [i32; 4]| {
         DeviceRect::new((left, top).into(), (right, bottom).into())
     };

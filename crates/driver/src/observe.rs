@@ -2,8 +2,10 @@
 
 use std::{rc::Rc, time::Duration};
 
+use tapwire_screen::DeviceRect;
+
 use crate::{
-    Driver, Observation, Problem, Shot, limits,
+    Driver, Observation, Problem, Shot, limits, secrets,
     timeline::{Look, Rest},
     trees::keeps_changing,
     watch::{State, Watch},
@@ -12,7 +14,8 @@ use crate::{
 /// What an observation waits for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Need {
-    /// The settled picture. The tree comes along only if it is already known.
+    /// The settled picture. The tree comes along only if it is already known. While there are
+    /// secrets to hide, this waits as `Elements` does.
     Picture,
     /// The picture and its tree. OCR is never waited for.
     Tree,
@@ -25,6 +28,8 @@ pub enum Need {
 impl Driver {
     /// The screen, once it has reacted to the last input and come to rest.
     pub async fn observe(&self, need: Need) -> Result<Observation, Problem> {
+        let need =
+            if need == Need::Picture && self.keeps_secrets() { Need::Elements } else { need };
         let _watch = self.attend();
         let since = self.phone.runtime.now();
         let oldest = self.oldest_fresh_frame();
@@ -38,6 +43,7 @@ impl Driver {
             _ => {}
         });
         let screen = self.wait(|state| observation(state, need, since, oldest)).await?;
+        let screen = self.veil(screen);
         Ok(match need {
             Need::Picture | Need::Tree => screen,
             Need::Elements if !screen.has_poor_tree() => self.with_known_text(screen),
@@ -108,7 +114,8 @@ fn observation(
 pub struct Live {
     driver: Driver,
     _watch: Watch,
-    shown: Option<Shot>,
+    /// The last true picture, and what was covered on it.
+    shown: Option<(Shot, Vec<DeviceRect>)>,
 }
 
 impl Live {
@@ -117,13 +124,18 @@ impl Live {
         let shown = &mut self.shown;
         self.driver
             .wait(|state| {
-                let shot = Shot::new(&state.timeline.latest()?.look, state.window.as_ref()?);
-                let same = shown.as_ref().is_some_and(|old| {
-                    old.mapping == shot.mapping
+                let boxes = secrets::live_boxes(state);
+                let window = state.window.as_ref()?;
+                let mut shot = Shot::new(&state.timeline.latest()?.look, window);
+                let same = shown.as_ref().is_some_and(|(old, covered)| {
+                    (old.mapping, covered) == (shot.mapping, &boxes)
                         && (Rc::ptr_eq(&old.frame, &shot.frame)
                             || old.frame.pixels() == shot.frame.pixels())
                 });
-                *shown = Some(shot.clone());
+                let (_, boxes) = shown.insert((shot.clone(), boxes));
+                if !same && !boxes.is_empty() {
+                    secrets::cover(&mut shot, boxes, &window.state);
+                }
                 (!same).then_some(shot)
             })
             .await

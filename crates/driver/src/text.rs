@@ -69,7 +69,7 @@ impl Driver {
         let ahead = Some(look.fingerprint());
         self.phone.until(|state| (state.texts.under_way != ahead).then_some(())).await;
         match self.phone.read_text(look, explained).await {
-            Some(text) => screen.fused_with(text),
+            Some(text) => self.sighted(screen.fused_with(text)),
             None => screen,
         }
     }
@@ -81,7 +81,7 @@ impl Driver {
             state.texts.recall(&screen.look, &screen.explained())
         });
         match known {
-            Some(lines) => screen.fused_with(Ok(lines)),
+            Some(lines) => self.sighted(screen.fused_with(Ok(lines))),
             None => screen,
         }
     }

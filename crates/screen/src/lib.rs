@@ -16,6 +16,7 @@ mod geometry;
 mod layout;
 mod listing;
 mod marks;
+mod masking;
 mod node;
 mod reading;
 mod select;

@@ -89,7 +89,7 @@ impl Frame {
         self.fill(PictureRect::new(point2(max.x - width, min.y), max), colour);
     }
 
-    fn fill(&mut self, region: PictureRect, [red, green, blue]: [u8; 3]) {
+    pub(crate) fn fill(&mut self, region: PictureRect, [red, green, blue]: [u8; 3]) {
         let region = region.intersection(&self.bounds()).unwrap_or_default().to_usize();
         let width = self.size().width as usize;
         let pixels = self.pixels.as_chunks_mut().0;

@@ -15,7 +15,7 @@ const MAX_QUOTED: usize = 160;
 /// A complete UI dump.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Tree {
-    nodes: Vec<Node>,
+    pub(crate) nodes: Vec<Node>,
     rotation: Option<u8>,
 }
 

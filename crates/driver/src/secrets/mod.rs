@@ -2,29 +2,72 @@
 
 mod address;
 mod find;
+mod live;
+mod place;
 mod seal;
+#[cfg(test)]
+mod tests;
 mod vault;
+mod veil;
 
 use std::rc::Rc;
 
+pub use live::live_boxes;
 pub use vault::{Secret, Vault};
+pub use veil::{Veil, cover};
 
-use crate::Driver;
+use crate::{Driver, Need, Observation, Problem, trees::Trees};
 
 /// What the driver knows of secrets.
 #[derive(Default)]
 pub struct Secrets {
     vault: Rc<Vault>,
+    sightings: live::Sightings,
 }
 
 impl Driver {
     /// Sets the secrets that can be typed, and that are hidden from now on.
     pub fn set_vault(&self, vault: Vault) {
-        self.phone.update(|state| state.secrets.vault = Rc::new(vault));
+        self.phone.update(|state| match vault.secrets() {
+            [] => state.secrets = Secrets::default(),
+            _ => state.secrets.vault = Rc::new(vault),
+        });
     }
 
     /// The secrets.
     pub fn vault(&self) -> Rc<Vault> {
         self.phone.peek(|state| state.secrets.vault.clone())
+    }
+
+    pub(crate) fn keeps_secrets(&self) -> bool {
+        self.phone.peek(|state| !state.secrets.vault.secrets().is_empty())
+    }
+
+    /// A screen that has not been read by OCR yet, without the secrets on it.
+    pub(crate) fn veil(&self, screen: Observation) -> Observation {
+        if self.keeps_secrets() { self.sighted(screen.veiled(self.vault())) } else { screen }
+    }
+
+    pub(crate) async fn type_secret(&self, id: &str, clear: bool) -> Result<(), Problem> {
+        let vault = self.vault();
+        let secret = &vault.secrets()[vault.position(id)?];
+        let typing = async {
+            place::check_bound(secret)?;
+            let _watch = self.attend();
+            // Another page can have the same pixels, so nothing remembered will do.
+            let now = self.runtime().now();
+            self.phone.update(|state| (state.trees, state.window_due) = (Trees::default(), now));
+            let screen = self.observe(Need::Tree).await?.unmasked();
+            let _covered = self.cover_while_typing(&screen, place::field_for(secret, &screen)?);
+            self.type_exactly(&secret.value, clear, Some(&screen)).await
+        };
+        typing.await.map_err(|problem| {
+            let message = match problem.code {
+                // Its own message names the character.
+                "not_typable" => "The secret has a character that this phone cannot type.".into(),
+                _ => vault.mask(&problem.message),
+            };
+            Problem { message, ..problem }
+        })
     }
 }

@@ -8,7 +8,7 @@ mod kin;
 mod labels;
 mod neighbours;
 mod order;
-mod roles;
+pub(crate) mod roles;
 mod sight;
 pub(crate) mod words;
 mod wrappers;

@@ -87,7 +87,7 @@ fn is_adapter(node: &Node) -> bool {
 }
 
 /// The control that its class and its flags make it.
-pub(super) fn role_of_class(node: &Node) -> Option<Role> {
+pub(crate) fn role_of_class(node: &Node) -> Option<Role> {
     let name = node.class_name();
     let is_any = |parts: &[&str]| parts.iter().any(|part| name.ends_with(part));
     Some(
