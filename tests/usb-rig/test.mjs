@@ -40,10 +40,6 @@ async function shows(digest) {
 }
 
 try {
-  const simd = Buffer.from("0061736d010000000105016000017b", "hex"); // One function type, returning a v128.
-  const canRun = await page.evaluate((bytes) => WebAssembly.validate(Uint8Array.from(bytes)), [...simd]);
-  assert(canRun, "The guest's processor has no SSE4.1, so no WebAssembly SIMD. The rig must start QEMU with -cpu Nehalem or later.");
-
   await page.goto("http://localhost:8000");
   await shows(before);
   ok("connects with no chooser, and shows the screen pixel for pixel");

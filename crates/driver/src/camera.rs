@@ -119,7 +119,7 @@ impl Camera {
         })?;
         let frame = match capture.image {
             Image::Rgba { width, height, pixels } => Frame::from_rgba(width, height, pixels),
-            Image::Png(bytes) => Frame::decode(&bytes),
+            Image::Png(bytes) => Frame::from_png(&bytes),
         };
         Ok((frame.map_err(|error| Miss::Unreadable(error.into()))?, capture.several_displays))
     }

@@ -1,7 +1,5 @@
 //! Text reduced to what a person would call the same.
 
-use icu_normalizer::ComposingNormalizerBorrowed;
-
 use crate::reading::words::tidy;
 
 /// Plain forms, single spaces, straight quotes and dashes, and nothing invisible. Case is kept.
@@ -18,7 +16,18 @@ pub(crate) fn plain(text: &str) -> String {
         other => Some(other),
     });
     let text = tidy(&straight.collect::<String>());
-    tidy(&ComposingNormalizerBorrowed::new_nfkc().normalize(&text))
+    tidy(&nfkc(&text))
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+fn nfkc(text: &str) -> String {
+    icu_normalizer::ComposingNormalizerBorrowed::new_nfkc().normalize(text).into()
+}
+
+/// The browser has Unicode's tables already, so the page need not download them.
+#[cfg(target_arch = "wasm32")]
+fn nfkc(text: &str) -> String {
+    js_sys::JsString::from(text).normalize("NFKC").into()
 }
 
 /// [`plain`], without case.

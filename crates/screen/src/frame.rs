@@ -2,12 +2,8 @@
 
 use std::{fmt, io::Cursor};
 
-use fast_image_resize::{
-    FilterType, ResizeAlg, ResizeOptions, Resizer,
-    images::{TypedImage, TypedImageRef},
-    pixels::U8x4,
-};
 use image::{ImageEncoder, codecs::png};
+use pic_scale_safe::{ImageSize, ResamplingFunction, resize_rgba8};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::{Changes, Error, ErrorKind, PictureRect, PictureSize, Result};
@@ -48,6 +44,15 @@ impl Frame {
             *pixel = (u32::from_le_bytes(*pixel) | 0xff00_0000).to_le_bytes();
         }
         Ok(Self { size, pixels })
+    }
+
+    /// Reads a PNG file. Unlike [`Self::decode`], it keeps the JPEG decoder out of the page.
+    pub fn from_png(file: &[u8]) -> Result<Self> {
+        let decoder = png::PngDecoder::new(Cursor::new(file)).map_err(bad_picture)?;
+        let (width, height) = image::ImageDecoder::dimensions(&decoder);
+        checked_size(width, height)?;
+        let image = image::DynamicImage::from_decoder(decoder).map_err(bad_picture)?;
+        Self::from_rgba(width, height, image.into_rgba8().into_raw())
     }
 
     /// Reads a PNG or JPEG file.
@@ -112,16 +117,11 @@ impl Frame {
     }
 
     fn resized(&self, size: PictureSize) -> Option<Self> {
-        let (from, to) = (self.size.to_u32(), size.to_u32());
-        let mut pixels = vec![0; size.area() as usize * 4];
-        let source = TypedImageRef::<U8x4>::from_buffer(from.width, from.height, &self.pixels);
-        let mut target = TypedImage::from_buffer(to.width, to.height, &mut pixels).ok()?;
+        let of = |size: PictureSize| ImageSize::new(size.width as usize, size.height as usize);
         // Hamming keeps small text nearly as sharp as a cubic filter, with half the work.
-        let options = ResizeOptions::new()
-            .resize_alg(ResizeAlg::Convolution(FilterType::Hamming))
-            .use_alpha(false);
-        Resizer::new().resize_typed(&source.ok()?, &mut target, &options).ok()?;
-        Self::from_rgba(to.width, to.height, pixels).ok()
+        let pixels =
+            resize_rgba8(&self.pixels, of(self.size), of(size), ResamplingFunction::Hamming);
+        Self::from_rgba(size.width as u32, size.height as u32, pixels.ok()?).ok()
     }
 
     /// Encodes it as JPEG, at a quality from 1 to 100.
