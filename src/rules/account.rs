@@ -68,6 +68,7 @@ impl Account {
                 (self.thought, self.action) = (plan.thought, Some(plan.summary));
                 Phase::Acting
             }
+            Event::Notice(_) => return,
             Event::Finished(step) => Phase::Finished(step.result, step.timing),
         };
     }

@@ -112,6 +112,7 @@ pub fn outcome(outcome: Outcome) -> (Tone, &'static str, Vec<String>) {
         ),
         Outcome::Stopped => (Tone::Plain, "Stopped", fixed("No further input goes to the phone.")),
         Outcome::HandedOver { message } => (Tone::Warn, "Over to you", vec![message]),
+        Outcome::Planned { summary } => (Tone::Plain, "Planned, not carried out", vec![summary]),
         Outcome::OutOfSteps => (
             Tone::Warn,
             "Not done: out of steps",

@@ -30,6 +30,8 @@ pub enum Event {
     Retrying { step: u32, after: Duration, cause: String },
     /// The model has chosen; nothing has been done yet.
     Planned { step: u32, plan: Plan },
+    /// Something that the person should know, though the run goes on.
+    Notice(String),
     /// A step is over.
     Finished(Step),
 }
@@ -94,7 +96,7 @@ pub enum Outcome {
     NotDone { summary: String },
     /// The phone or the model failed.
     Failed(Problem),
-    /// The model chose the same action on the same screen a third time.
+    /// The model goes round in circles.
     Stuck,
     /// The person pressed Stop.
     Stopped,
@@ -102,4 +104,24 @@ pub enum Outcome {
     HandedOver { message: String },
     /// The step limit was reached.
     OutOfSteps,
+    /// One action was planned and, as asked, not carried out.
+    Planned { summary: String },
+}
+
+impl Outcome {
+    /// What a later run in the thread is told of this one.
+    pub(crate) fn for_model(&self) -> String {
+        match self {
+            Self::Done { summary } => format!("done: {summary}"),
+            Self::NotDone { summary } => format!("not done: {summary}"),
+            Self::Failed(problem) => format!("failed: {problem}"),
+            Self::Stuck => "stuck.".into(),
+            Self::Stopped => "stopped by the person.".into(),
+            Self::HandedOver { message } => {
+                format!("handed over to the person, who has had the phone since: {message}")
+            }
+            Self::OutOfSteps => "out of steps.".into(),
+            Self::Planned { .. } => "a plan that was not carried out.".into(),
+        }
+    }
 }

@@ -1,8 +1,9 @@
 //! AutoGLM: alternating turns, each user turn naming the app in front.
 
+use tapwire_action::Dialect;
 use tapwire_model::{Message, Request, Sampling};
 
-use super::{RULES, Situation};
+use super::Situation;
 
 const SYSTEM: &str = include_str!("text/autoglm.txt");
 
@@ -20,7 +21,8 @@ pub fn request(situation: &Situation) -> Request {
         let lead = std::mem::replace(&mut lead, "** Screen Info **".into());
         format!("{lead}\n\n{}", serde_json::json!({ "current_app": app }))
     };
-    let mut messages = vec![Message::system(format!("{SYSTEM}\n{RULES}"))];
+    let mut messages =
+        vec![Message::system(situation.instructions(Dialect::OpenAutoglmFunction, SYSTEM))];
     for turn in &situation.history.turns {
         messages.push(Message::user(state(&turn.app)));
         let reply = format!("<think>{}</think><answer>{}</answer>", turn.thought, turn.call);

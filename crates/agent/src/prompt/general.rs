@@ -4,7 +4,7 @@ use tapwire_action::Dialect;
 use tapwire_model::{Message, Request};
 use tapwire_screen::{Mapping, PictureSize};
 
-use super::{RULES, Situation};
+use super::Situation;
 
 const JSON: &str = include_str!("text/json.txt");
 const XML: &str = include_str!("text/mobilerun.txt");
@@ -16,8 +16,10 @@ pub fn request(dialect: Dialect, situation: &Situation) -> Request {
     let xml = dialect == Dialect::MobilerunXml;
     let space = if dialect == Dialect::GeminiJson { THOUSANDTHS } else { PIXELS };
     let mut messages = vec![
-        Message::system(format!("{}{space}\n\n{RULES}", if xml { XML } else { JSON })),
-        Message::user(format!("Task: {}", situation.task)),
+        Message::system(
+            situation.instructions(dialect, &format!("{}{space}\n", if xml { XML } else { JSON })),
+        ),
+        Message::user(format!("Task: {}", situation.history.task)),
     ];
     messages.extend(situation.history.digest().map(Message::user));
     for turn in &situation.history.turns {
@@ -33,7 +35,8 @@ pub fn request(dialect: Dialect, situation: &Situation) -> Request {
 }
 
 fn screen_text(dialect: Dialect, situation: &Situation) -> String {
-    let Situation { step, max_steps, screen, mapping, .. } = situation;
+    let Situation { step, screen, mapping, .. } = situation;
+    let max_steps = situation.settings.max_steps;
     let listed_in = match dialect {
         Dialect::GeminiJson => Mapping { picture: PictureSize::new(1000, 1000), ..*mapping },
         _ => *mapping,

@@ -8,22 +8,24 @@ mod qwen;
 mod ui_tars;
 
 use tapwire_action::Dialect;
-use tapwire_driver::Observation;
+use tapwire_driver::{Observation, Trouble, Vault};
 use tapwire_model::{Message, Part, Request, Role};
 use tapwire_screen::{Jpeg, Mapping};
 
-use crate::history::History;
+use crate::{Settings, history::History};
 
 const RULES: &str = include_str!("text/rules.txt");
 
 /// All that a request is made from.
 pub struct Situation<'a> {
-    pub task: &'a str,
+    pub settings: &'a Settings,
+    pub vault: &'a Vault,
     pub history: &'a History,
     pub step: u32,
-    pub max_steps: u32,
     pub screen: &'a Observation,
     pub picture: &'a Jpeg,
+    /// An earlier step's picture, which the model asked to see again.
+    pub recalled: Option<(u32, &'a Jpeg)>,
     pub mapping: Mapping,
 }
 
@@ -38,7 +40,7 @@ pub fn request(dialect: Dialect, situation: &Situation) -> Request {
             general::request(dialect, situation)
         }
         Dialect::OpenAutoglmFunction => autoglm::request(situation),
-        Dialect::UiTars1 | Dialect::UiTars15 => ui_tars::request(situation),
+        Dialect::UiTars1 | Dialect::UiTars15 => ui_tars::request(dialect, situation),
         Dialect::Qwen25MobileUse | Dialect::Qwen3MobileUse => qwen::request(dialect, situation),
     };
     // Many chat templates refuse two turns of one role in a row.
@@ -53,30 +55,79 @@ pub fn request(dialect: Dialect, situation: &Situation) -> Request {
 }
 
 impl Situation<'_> {
+    /// The standing instructions: `ours` or the user's in their place, and what is on offer.
+    fn instructions(&self, dialect: Dialect, ours: &str) -> String {
+        let Settings { prompt, switched_off, library, .. } = self.settings;
+        let mut text = prompt.clone().unwrap_or_else(|| format!("{ours}\n{RULES}"));
+        let offers = |name: &str| !switched_off.contains(name);
+        let (secret_call, tool_call) = match dialect {
+            Dialect::WebdroidJson | Dialect::GeminiJson | Dialect::MobilerunXml => {
+                ("type_secret with secret_id", "custom_tool with tool")
+            }
+            Dialect::OpenAutoglmFunction => {
+                ("type_secret(secret_id=\"…\")", "custom_tool(tool=\"…\")")
+            }
+            // The other syntaxes have no way to ask for either.
+            _ => ("", ""),
+        };
+        let secrets = self.vault.secrets().iter().filter(|secret| {
+            offers("type_secret") && !(secret.apps.is_empty() && secret.sites.is_empty())
+        });
+        let secrets: String = secrets.map(|it| format!("\n{}: {}", it.id, it.label)).collect();
+        if !secrets.is_empty() && !secret_call.is_empty() {
+            text += &format!(
+                "\n{secret_call} types one of these, unseen by you, into the focused field:{secrets}\n"
+            );
+        }
+        let tools = library.tools.iter().filter(|_| offers("custom_tool"));
+        let tools: String = tools.map(|it| format!("\n{}: {}", it.name, it.description)).collect();
+        if !tools.is_empty() && !tool_call.is_empty() {
+            text += &format!("\n{tool_call} gives you the answer of one of these:{tools}\n");
+        }
+        if !switched_off.is_empty() {
+            let names: Vec<_> = switched_off.iter().map(String::as_str).collect();
+            text += &format!("\nThese actions are switched off: {}.", names.join(", "));
+        }
+        self.vault.mask(&text)
+    }
+
     /// A user turn of the picture and `text`. A blank picture would only mislead, so it stays out.
     fn showing(&self, text: String) -> Message {
-        let picture = (!self.screen.shot.blank).then(|| Part::Jpeg(self.picture.bytes[..].into()));
-        let text = (!text.is_empty()).then_some(Part::Text(text));
-        Message { role: Role::User, parts: picture.into_iter().chain(text).collect() }
+        let jpeg = |picture: &Jpeg| Part::Jpeg(picture.bytes[..].into());
+        let mut parts = Vec::new();
+        if let Some((step, picture)) = self.recalled {
+            parts.push(Part::Text(format!("The picture of step {step}, which you asked for:")));
+            parts.extend([jpeg(picture), Part::Text("The screen now:".into())]);
+        }
+        parts.extend((!self.screen.shot.blank).then(|| jpeg(self.picture)));
+        parts.extend((!text.is_empty()).then_some(Part::Text(text)));
+        Message { role: Role::User, parts }
     }
 
-    /// What the picture does not tell, one sentence a line.
+    /// What the picture does not tell, and what the person has to say, one item a line.
     fn remarks(&self) -> String {
-        let window = &self.screen.window;
-        let off = window.screen_on == Some(false);
+        let (screen, trouble) = (self.screen, self.screen.trouble());
+        let protected = screen.shot.blank && trouble != Some(Trouble::Dark);
+        let card = screen.package().and_then(|package| self.settings.library.card(package));
         let remarks = [
-            (off, "\nThe screen is off."),
-            (window.locked == Some(true), "\nThe phone is locked."),
-            (self.screen.shot.blank && !off, "\nThere is no picture: this screen is protected."),
-            (!self.screen.at_rest, "\nThe screen is still moving."),
+            trouble.map(|trouble| trouble.to_string()),
+            protected.then(|| "There is no picture: this screen is protected.".into()),
+            (!screen.at_rest).then(|| "The screen is still moving.".into()),
+            card.map(|card| format!("Advice on this app: {}", self.vault.mask(&card.content))),
+            self.settings
+                .until
+                .as_ref()
+                .map(|until| format!("At the end the screen must meet: {until}")),
         ];
-        remarks.into_iter().filter(|(applies, _)| *applies).map(|(_, text)| text).collect()
+        let steers =
+            self.history.steers.iter().map(|text| format!("The person adds to the task: {text}"));
+        remarks.into_iter().flatten().chain(steers).map(|line| format!("\n{line}")).collect()
     }
 
-    /// The task, and the steps that are too old to be replayed whole.
+    /// The task, and what is too old to be replayed whole.
     fn task_and_digest(&self) -> String {
         let digest = self.history.digest().map(|digest| format!("\n\n{digest}"));
-        format!("{}{}", self.task, digest.unwrap_or_default())
+        format!("{}{}", self.history.task, digest.unwrap_or_default())
     }
 
     /// The last step's result, unless all went as the model would assume.

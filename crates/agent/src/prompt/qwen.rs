@@ -6,14 +6,14 @@ use serde_json::json;
 use tapwire_action::{Dialect, smart_resize};
 use tapwire_model::{Message, Request};
 
-use super::{RULES, Situation};
+use super::Situation;
 
 const CALL_FORM: &str = include_str!("text/qwen.txt");
 
 pub fn request(dialect: Dialect, situation: &Situation) -> Request {
     let (width, height) = smart_resize(dialect, situation.mapping.picture).unwrap_or((999, 999));
-    let system =
-        format!("# Tools\n\n<tools>\n{}\n</tools>\n\n{CALL_FORM}\n{RULES}", tool(width, height));
+    let system = format!("# Tools\n\n<tools>\n{}\n</tools>\n\n{CALL_FORM}", tool(width, height));
+    let system = situation.instructions(dialect, &system);
     let mut text = format!("Task: {}\nSteps so far:", situation.task_and_digest());
     for turn in &situation.history.turns {
         let sentence = turn.thought.lines().find_map(|line| line.strip_prefix("Action:"));

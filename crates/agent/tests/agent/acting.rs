@@ -188,7 +188,7 @@ fn deleting_waits_for_a_yes() {
             assert_eq!(rig.questions.borrow()[0].question, "Tap “Delete”");
             assert_eq!(rig.phone.borrow().state.notes[0].title != "Groceries", deleted);
             match answer {
-                Answer::Yes => assert_eq!(outcome, done()),
+                Answer::Yes | Answer::Always => assert_eq!(outcome, done()),
                 Answer::No => assert!(matches!(outcome, Outcome::NotDone { .. })),
                 Answer::NobodyToAsk => assert_eq!(failure(&outcome), "needs_confirmation"),
             }

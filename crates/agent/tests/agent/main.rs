@@ -1,10 +1,17 @@
 //! Whole runs on the demo phone, on a virtual clock.
 
 mod acting;
+mod apps;
+mod check;
 mod endings;
+mod judging;
 mod looking;
 mod planner;
 mod reading;
 mod requests;
+mod restoring;
 mod rig;
 mod script;
+mod threads;
+mod secrets;
+mod typing;

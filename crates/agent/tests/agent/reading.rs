@@ -114,6 +114,6 @@ fn r12_ocr_carries_a_screen_that_never_rests_without_the_dumps_ten_seconds() {
         let (outcome, asked) = Script::new(&rig, &[&tap("Battery"), DONE]).run(&rig).await;
         assert_eq!((outcome, rig.screen()), (done(), Screen::Battery));
         assert!(asked[0].text().contains("only text that was read from the picture"));
-        assert!(rig.steps.borrow()[0].timing.look < Duration::from_secs(8));
+        assert!(rig.steps.borrow()[0].timing.look < Delays::realistic().dump_limit);
     });
 }

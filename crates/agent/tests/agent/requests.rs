@@ -14,7 +14,9 @@ fn r21_requests_stay_bounded_and_keep_the_notes() {
     on_phone(Config { size: (360, 800), density: 140, ..Config::default() }, async |mut rig| {
         rig.settings.max_steps = 100;
         let mut replies = vec![r#"{"action":"note","message":"The code is 4711"}"#.to_owned()];
-        replies.extend((1..100).map(|x| format!(r#"{{"action":"tap","x":{x},"y":5}}"#)));
+        replies.extend(
+            (1..100).map(|n| format!(r#"{{"action":"open_url","url":"https://a.example/{n}"}}"#)),
+        );
         let replies: Vec<&str> = replies.iter().map(String::as_str).collect();
         let (outcome, asked) = Script::new(&rig, &replies).run(&rig).await;
         assert_eq!((outcome, asked.len()), (Outcome::OutOfSteps, 100));

@@ -8,7 +8,7 @@ use std::{
 
 use futures::future::LocalBoxFuture;
 use tapwire_adb::{Runtime, TokioRuntime};
-use tapwire_agent::{Answer, Confirmation, Event, Outcome, Settings, Step, Supervisor};
+use tapwire_agent::{Answer, Confirmation, Event, Outcome, Settings, Step, Supervisor, Thread};
 use tapwire_demo::{Config, Phone, Screen};
 use tapwire_driver::{Driver, MemoryStore};
 use tapwire_model::{Client, Http, Profile};
@@ -19,6 +19,7 @@ pub struct Rig {
     pub runtime: Rc<dyn Runtime>,
     pub driver: Driver,
     pub settings: Settings,
+    pub thread: Thread,
     pub stop: CancellationToken,
     /// What the person answers, after `answer_after`.
     pub answer: Cell<Answer>,
@@ -42,6 +43,7 @@ pub fn on_phone(config: Config, test: impl AsyncFnOnce(Rig)) {
             runtime: runtime.clone(),
             driver,
             settings: Settings::default(),
+            thread: Thread::default(),
             stop: CancellationToken::new(),
             answer: Cell::new(Answer::NobodyToAsk),
             answer_after: Cell::default(),
@@ -56,7 +58,8 @@ impl Rig {
     pub async fn run_task(&self, task: &str, model: Rc<dyn Http>) -> Outcome {
         let profile = Profile::new("http://model.test/v1".parse().unwrap(), "", "scripted");
         let client = Client::new(model, self.runtime.clone(), profile);
-        tapwire_agent::run(task, &self.driver, &client, &self.settings, self, &self.stop).await
+        let Self { thread, driver, settings, stop, .. } = self;
+        tapwire_agent::run(task, thread, driver, &client, settings, self, stop).await
     }
 
     pub fn open(&self, screen: Screen) {

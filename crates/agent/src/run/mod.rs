@@ -1,0 +1,111 @@
+//! A run, from its preparations to its clean-up.
+
+mod follow;
+mod step;
+
+use std::{cell::RefCell, collections::VecDeque, pin::pin, rc::Rc};
+
+use futures::future::{Either, select};
+use tapwire_action::Dialect;
+use tapwire_driver::{Driver, Policy, Problem};
+use tapwire_model::Client;
+use tapwire_screen::Jpeg;
+use tokio_util::sync::CancellationToken;
+
+use crate::{Event, Mode, Outcome, Settings, Supervisor, Thread, repeats::Repeats};
+
+/// Carries out `task` on the phone, as the next task of `thread`. Once `stop` is cancelled nothing
+/// reaches the phone but clean-up.
+pub async fn run(
+    task: &str,
+    thread: &Thread,
+    driver: &Driver,
+    client: &Client,
+    settings: &Settings,
+    supervisor: &dyn Supervisor,
+    stop: &CancellationToken,
+) -> Outcome {
+    thread.history().begin(driver.vault().mask(task.trim()));
+    driver.set_keyboard_use(settings.keyboard);
+    driver.set_aliases(settings.library.aliases.clone());
+    let mut run = Run {
+        thread,
+        driver,
+        client,
+        settings,
+        supervisor,
+        dialect: settings.dialect.unwrap_or_else(|| Dialect::for_model(&client.profile().model)),
+        policy: settings.policy.clone().into(),
+        repeats: Repeats::default(),
+        pictures: VecDeque::new(),
+        recalled: None,
+        failures: 0,
+        doubted_endings: 0,
+        expects_change: false,
+        turned_screen_off: false,
+    };
+    // Stop is polled first, so a reply that arrives together with it is never acted on.
+    let outcome = match select(pin!(stop.cancelled()), pin!(run.steps())).await {
+        Either::Left(_) => Outcome::Stopped,
+        Either::Right((outcome, _)) => outcome.unwrap_or_else(Outcome::Failed),
+    };
+    run.take_steers();
+    thread.history().ending = Some(outcome.for_model());
+    if let Err(problem) = driver.put_back().await {
+        run.warn("What the run changed on the phone is put back on the next connection.", &problem);
+    }
+    outcome
+}
+
+struct Run<'a> {
+    thread: &'a Thread,
+    driver: &'a Driver,
+    client: &'a Client,
+    settings: &'a Settings,
+    supervisor: &'a dyn Supervisor,
+    dialect: Dialect,
+    /// The settings' policy, with what the person has allowed for good during this run.
+    policy: RefCell<Policy>,
+    repeats: Repeats,
+    /// The latest steps' pictures, and the one that the model asked to see again.
+    pictures: VecDeque<(u32, Rc<Jpeg>)>,
+    recalled: Option<(u32, Rc<Jpeg>)>,
+    /// Failed steps in a row.
+    failures: u32,
+    /// Claims of success that were turned down because the screen had moved on.
+    doubted_endings: u32,
+    /// Whether the last step sent an input, whose effect the next observation shows.
+    expects_change: bool,
+    /// Whether a dark screen is the model's own doing.
+    turned_screen_off: bool,
+}
+
+impl Run<'_> {
+    async fn steps(&mut self) -> Result<Outcome, Problem> {
+        let _watch = self.driver.attend();
+        if self.settings.stay_awake
+            && self.settings.mode != Mode::PlanOneStep
+            && let Err(problem) = self.driver.stay_awake(self.settings.dim).await
+        {
+            self.warn("The screen may turn off during the run.", &problem);
+        }
+        for number in 1..=self.settings.max_steps {
+            if let Some(outcome) = self.step(number).await? {
+                return Ok(outcome);
+            }
+        }
+        Ok(Outcome::OutOfSteps)
+    }
+
+    fn take_steers(&mut self) {
+        for steer in self.thread.take_steers() {
+            self.thread.history().steer(&self.driver.vault().mask(&steer));
+            // The person may well be asking for the very thing that was tried.
+            self.repeats = Repeats::default();
+        }
+    }
+
+    fn warn(&self, consequence: &str, problem: &Problem) {
+        self.supervisor.notify(Event::Notice(format!("{consequence} {problem}")));
+    }
+}
