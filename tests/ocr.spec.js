@@ -1,5 +1,7 @@
+import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { expect, test } from "./support/fixtures.js";
 import { ROOT } from "./support/tapwire.js";
 
@@ -58,4 +60,30 @@ test("with no models the page says that OCR is off, and takes the user's files",
   await ui.openDemo();
   await ui.start(CANVAS_TASK);
   await expect(ui.outcome).toContainText(/^Done/, { timeout: 90_000 });
+});
+
+test.describe("the CLI", () => {
+  const tapwire = async (...args) => {
+    const env = { ...process.env, TAPWIRE_HOME: test.info().outputPath("home"), TAPWIRE_MODELS: join(ROOT, "dist/models") };
+    return (await promisify(execFile)(process.env.TAPWIRE_BIN, args, { env })).stdout;
+  };
+
+  test("does a task in the canvas app, and reads its screenshot", async () => {
+    expect(JSON.parse(await tapwire("--demo", "run", CANVAS_TASK)).outcome).toBe("done");
+    const picture = test.info().outputPath("screen.png");
+    await tapwire("--demo", "screenshot", "--out", picture);
+    expect(JSON.parse(await tapwire("ocr", picture)).lines.map((line) => line.text)).toContain("You landed");
+    await tapwire("--demo", "tap", "--text", "Main menu", "--until", "text:High scores");
+  });
+
+  test("gives the web text of real screens as elements", async () => {
+    const screens = join(ROOT, "../shared/recordings/screens");
+    test.skip(!existsSync(screens), "../shared is absent");
+    for (const name of ["chrome-help-05", "google-signin"]) {
+      const files = ["--xml", join(screens, `${name}.xml`), "--image", join(screens, `${name}.png`)];
+      const { elements } = JSON.parse(await tapwire("analyze", ...files));
+      const words = elements.filter((it) => it.source === "ocr").flatMap((it) => it.text.split(" "));
+      expect(words.length, name).toBeGreaterThan(15);
+    }
+  });
 });

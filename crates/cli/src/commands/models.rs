@@ -1,0 +1,106 @@
+//! `tapwire models`.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use futures::TryStreamExt;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use reqwest::redirect;
+use tapwire_driver::ocr_models::{FILES, ModelFile};
+use url::Url;
+
+use crate::{
+    failure::{Exit, Failure, Result},
+    http,
+    ocr::models,
+    output, store,
+};
+
+const SILENCE_LIMIT: Duration = Duration::from_secs(30);
+
+/// Get or check the OCR models (31 MB), and print their folder
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Download them from their makers' hub, unless they are here already
+    Get {
+        /// Take them from this folder instead
+        #[arg(long, value_name = "DIR")]
+        from: Option<PathBuf>,
+        /// Download them from this address instead, such as the models/ of a Tapwire page
+        #[arg(long, value_name = "URL", conflicts_with = "from")]
+        mirror: Option<Url>,
+    },
+    /// Check that both are here and whole
+    Check,
+}
+
+pub async fn execute(args: Args) -> Result<()> {
+    let folder = models::folder()?;
+    if let Command::Get { from, mirror } = args.command {
+        for file in FILES {
+            if models::read(&folder, file).await.is_ok() {
+                continue;
+            }
+            let content = match &from {
+                Some(from) => models::read(from, file).await?,
+                None => download(file, mirror.as_ref()).await?,
+            };
+            keep(&folder, file, &content)?;
+        }
+    }
+    models::are_in(&folder).await?;
+    output::result(&folder.display().to_string())
+}
+
+async fn download(file: ModelFile, mirror: Option<&Url>) -> Result<Vec<u8>> {
+    let mirrored =
+        mirror.map(|url| format!("{}/{}", url.as_str().trim_end_matches('/'), file.name));
+    let failed = |error: reqwest::Error| {
+        let cause = error.status().map_or(http::root_cause(&error).to_string(), |s| s.to_string());
+        Failure::new(
+            Exit::Model,
+            "ocr_download_failed",
+            format!("{} could not be downloaded: {cause}.", file.name),
+            "Try again, or get the files another way (docs/ocr.md) and pass --from DIR.",
+        )
+    };
+    // The hub redirects to its file servers. No key is sent, and the hash vouches for the content.
+    let client = http::client(|client| {
+        client.redirect(redirect::Policy::default()).read_timeout(SILENCE_LIMIT)
+    })?;
+    let response = client.get(mirrored.as_deref().unwrap_or(file.url)).send().await;
+    let mut body = response.and_then(|it| it.error_for_status()).map_err(failed)?.bytes_stream();
+
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {bytes}/{total_bytes}");
+    let bar = ProgressBar::new(file.bytes)
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+        .with_message(file.name)
+        .with_finish(ProgressFinish::AndClear);
+    let mut content = Vec::new();
+    while content.len() as u64 <= file.bytes
+        && let Some(chunk) = body.try_next().await.map_err(failed)?
+    {
+        content.extend_from_slice(&chunk);
+        bar.inc(chunk.len() as u64);
+    }
+    file.check(&content)?;
+    Ok(content)
+}
+
+fn keep(folder: &Path, file: ModelFile, content: &[u8]) -> Result<()> {
+    let path = folder.join(file.name);
+    fs::create_dir_all(folder).and_then(|()| store::replace(&path, content)).map_err(|error| {
+        let message = format!("{} could not be written: {error}.", path.display());
+        let cure = "Set TAPWIRE_MODELS to a folder that you can write to.";
+        Failure::new(Exit::Configuration, "cannot_write", message, cure)
+    })
+}

@@ -1,0 +1,57 @@
+//! Where the OCR model files are kept.
+
+use std::path::{Path, PathBuf};
+
+use tapwire_driver::{
+    Origin, Problem,
+    ocr_models::{FILES, ModelFile},
+};
+
+use crate::environment::variable;
+
+const CURE: &str = "Run `tapwire models get`, or set TAPWIRE_MODELS to a folder with both files.";
+
+/// `TAPWIRE_MODELS`, else `models` in `TAPWIRE_HOME`, else in the platform's cache.
+pub fn folder() -> Result<PathBuf, Problem> {
+    let home = || variable("TAPWIRE_HOME").map(PathBuf::from);
+    let cache =
+        || Some(home().or_else(|| Some(dirs::cache_dir()?.join("tapwire")))?.join("models"));
+    let folder = variable("TAPWIRE_MODELS").map(PathBuf::from).or_else(cache);
+    folder.ok_or_else(|| missing("This user has no cache folder.".into()))
+}
+
+/// The folder, if it has the files. One that the user named must have them.
+#[cfg(feature = "ocr")]
+pub fn find() -> Result<Option<PathBuf>, Problem> {
+    let Ok(folder) = folder() else { return Ok(None) };
+    match FILES.iter().find(|file| !folder.join(file.name).is_file()) {
+        None => Ok(Some(folder)),
+        Some(file) if variable("TAPWIRE_MODELS").is_some() => Err(missing(format!(
+            "TAPWIRE_MODELS is {}, which has no {}.",
+            folder.display(),
+            file.name
+        ))),
+        Some(_) => Ok(None),
+    }
+}
+
+/// One file's content, checked.
+pub async fn read(folder: &Path, file: ModelFile) -> Result<Vec<u8>, Problem> {
+    let path = folder.join(file.name);
+    let unreadable = |error| missing(format!("{} could not be read: {error}.", path.display()));
+    let content = tokio::fs::read(&path).await.map_err(unreadable)?;
+    file.check(&content).map_err(|problem| Problem { cure: CURE, ..problem })?;
+    Ok(content)
+}
+
+/// Whether the folder has every file, whole.
+pub async fn are_in(folder: &Path) -> Result<(), Problem> {
+    for file in FILES {
+        read(folder, file).await?;
+    }
+    Ok(())
+}
+
+pub fn missing(message: String) -> Problem {
+    Problem::new(Origin::Provider, "ocr_models_missing", message, CURE)
+}
