@@ -6,6 +6,7 @@ mod remote;
 use std::{cell::RefCell, rc::Rc};
 
 use futures::{TryFutureExt, future::LocalBoxFuture};
+use gloo_timers::future::TimeoutFuture;
 use js_sys::ArrayBuffer;
 use remote::Remote;
 use tapwire_driver::{Origin, Problem, TextReader};
@@ -25,12 +26,18 @@ impl WorkerReader {
     }
 
     /// The running worker, or a new one if there is none or it has failed.
-    fn worker(&self) -> Result<Rc<Remote>, String> {
-        if let Some(worker) = self.worker.borrow().clone().filter(|it| it.load().is_some()) {
+    async fn worker(&self) -> Result<Rc<Remote>, String> {
+        let running = || self.worker.borrow().clone().filter(|worker| worker.load().is_some());
+        if let Some(worker) = running() {
+            return Ok(worker);
+        }
+        let copies = [copy(&self.models[0]).await, copy(&self.models[1]).await];
+        // Another read may have started one meanwhile.
+        if let Some(worker) = running() {
             return Ok(worker);
         }
         let worker = Rc::new(Remote::start("ocr/start-ocr.js")?);
-        worker.tell("start", &self.models, JsValue::NULL);
+        worker.tell("start", copies, JsValue::NULL);
         self.worker.replace(Some(worker.clone()));
         Ok(worker)
     }
@@ -41,12 +48,19 @@ impl WorkerReader {
         explained: Vec<PictureRect>,
     ) -> Result<Vec<TextLine>, String> {
         let explained = serde_json::to_string(&explained).map_err(|error| error.to_string())?;
-        let worker = self.worker()?;
+        let worker = self.worker().await?;
         let lines = worker.ask("read", frame.size().into(), frame.pixels(), explained.into()).await;
         // The cause may lie in a worker that this one started, so the next read starts afresh.
         let lines = lines.inspect_err(|_| drop(self.worker.take()))?;
         serde_json::from_str(&lines.as_string().unwrap_or_default()).map_err(|why| why.to_string())
     }
+}
+
+/// Copies a model and then lets the page draw: both, with a frame, would be a felt pause.
+async fn copy(model: &ArrayBuffer) -> ArrayBuffer {
+    let copy = model.slice(0);
+    TimeoutFuture::new(0).await;
+    copy
 }
 
 impl TextReader for WorkerReader {

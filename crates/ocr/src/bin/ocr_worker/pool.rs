@@ -19,7 +19,7 @@ impl Workers {
         let start = |_| {
             let worker = Remote::start("start-ocr.js").map_err(Error)?;
             // With the compiled module, so that it is fetched and compiled once.
-            worker.tell("models", &models, wasm_bindgen::module());
+            worker.tell("models", models.each_ref().map(|it| it.slice(0)), wasm_bindgen::module());
             Ok(worker)
         };
         (0..cores.min(most.unwrap_or(MAX_WORKERS)).max(1))

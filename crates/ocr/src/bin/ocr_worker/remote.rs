@@ -60,12 +60,10 @@ impl Remote {
         self.waiting.borrow().as_ref().map(HashMap::len)
     }
 
-    /// Sends the two models, with a `detail`, in a request that needs no answer.
-    pub fn tell(&self, name: &str, models: &[ArrayBuffer; 2], detail: JsValue) {
-        // Copying and moving holds this thread for less long than letting the browser clone.
-        let [det, rec] = models.each_ref().map(|model| JsValue::from(model.slice(0)));
+    /// Hands over the two models, with a `detail`, in a request that needs no answer.
+    pub fn tell(&self, name: &str, [det, rec]: [ArrayBuffer; 2], detail: JsValue) {
         let moved = Array::of2(&det, &rec);
-        self.post(0, name, &[det, rec, detail], &moved);
+        self.post(0, name, &[det.into(), rec.into(), detail], &moved);
     }
 
     /// Sends a request about a picture, with a `detail`. Dropping the future cancels it.
