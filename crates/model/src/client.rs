@@ -57,7 +57,11 @@ impl Client {
         let mut retries = 0;
         loop {
             let (sent, carried) = payload::build(&self.profile, key, request, &refused);
-            let (mut error, asked_wait) = match self.exchange(sent, on_progress).await {
+            // A reply that is not streamed is silent to its end, and a server without a GPU can
+            // take minutes over one picture.
+            let patient = !carried.contains("stream") || self.profile.base_url.is_self_hosted();
+            let silence = if patient { MAX_REPLY_TIME } else { MAX_SILENCE };
+            let (mut error, asked_wait) = match self.exchange(sent, silence, on_progress).await {
                 Ok(reply) => {
                     // Only a success shows that the fields were really the cause.
                     self.quirks.borrow_mut().refused = refused;
@@ -91,14 +95,15 @@ impl Client {
     async fn exchange(
         &self,
         request: HttpRequest,
+        silence: Duration,
         on_progress: &dyn Fn(Progress),
     ) -> Result<Reply, Failure> {
         let work = async {
-            let sent = self.runtime.timeout(MAX_SILENCE, self.http.send(request)).await;
+            let sent = self.runtime.timeout(silence, self.http.send(request)).await;
             let response = sent
-                .map_err(|_| receive::silent())?
+                .map_err(|_| receive::silent(silence))?
                 .map_err(|why| receive::unreachable(&self.profile, &why))?;
-            receive::receive(response, &*self.runtime, on_progress).await
+            receive::receive(response, &*self.runtime, silence, on_progress).await
         };
         self.runtime.timeout(MAX_REPLY_TIME, work).await.map_err(|_| {
             let minutes = MAX_REPLY_TIME.as_secs() / 60;

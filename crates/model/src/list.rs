@@ -9,7 +9,7 @@ use crate::{
     Error, ErrorKind, Http, Profile, Result, clean_key,
     complaint::Complaint,
     payload,
-    receive::{self, Body},
+    receive::{self, Body, MAX_SILENCE},
 };
 
 const MAX_LIST_TIME: Duration = Duration::from_secs(20);
@@ -47,7 +47,7 @@ async fn ask(
     };
     let response = http.send(request).await.map_err(|why| receive::unreachable(profile, &why))?;
     let status = response.status;
-    let text = Body::new(response.body, runtime).text().await?;
+    let text = Body::new(response.body, runtime, MAX_SILENCE).text().await?;
     let json: Value = serde_json::from_str(&text).unwrap_or_default();
     let complaint = match status {
         200..300 => Complaint::inside(&json),

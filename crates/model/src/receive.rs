@@ -12,7 +12,7 @@ use crate::{
     complaint::Complaint, retry,
 };
 
-/// The longest wait for the next bytes. A local server may be loading its model.
+/// The longest wait for the next bytes from a hosted server that streams.
 pub(crate) const MAX_SILENCE: Duration = Duration::from_secs(180);
 /// The wait for the token counts, once the answer is whole.
 const MAX_WAIT_FOR_USAGE: Duration = Duration::from_secs(2);
@@ -37,13 +37,14 @@ impl From<Error> for Failure {
 pub(crate) async fn receive(
     response: HttpResponse,
     runtime: &dyn Runtime,
+    silence: Duration,
     on_progress: &dyn Fn(Progress),
 ) -> Result<Reply, Failure> {
     let status = response.status;
     let asked_wait = retry::asked_wait(&response);
     // A server may ignore `stream`, either way.
     let content_type = response.header("content-type").unwrap_or_default().to_lowercase();
-    let body = Body::new(response.body, runtime);
+    let body = Body::new(response.body, runtime, silence);
     if !(200..300).contains(&status) {
         let text = body.text().await.unwrap_or_default();
         return Err(Failure::Said(Complaint::of_response(status, &text), asked_wait));
@@ -71,7 +72,8 @@ async fn read_events(
     let mut decoder = SseDecoder::with_limit(NonZeroUsize::MAX);
     loop {
         let finished = assembly.is_finished();
-        let chunk = match body.next(if finished { MAX_WAIT_FOR_USAGE } else { MAX_SILENCE }).await {
+        let chunk = match body.next(if finished { MAX_WAIT_FOR_USAGE } else { body.silence }).await
+        {
             Err(_) if finished => None,
             chunk => chunk?,
         };
@@ -111,8 +113,8 @@ fn interrupted(why: &str) -> Error {
 }
 
 /// The error for a server that has been silent for too long.
-pub(crate) fn silent() -> Error {
-    let message = format!("The model sent nothing for {} seconds.", MAX_SILENCE.as_secs());
+pub(crate) fn silent(limit: Duration) -> Error {
+    let message = format!("The model sent nothing for {} seconds.", limit.as_secs());
     Error::new(ErrorKind::TimedOut, message)
 }
 
@@ -131,6 +133,7 @@ pub(crate) fn unreachable(profile: &Profile, why: &str) -> Error {
 pub(crate) struct Body<'a> {
     chunks: LocalBoxStream<'static, Result<Vec<u8>, String>>,
     runtime: &'a dyn Runtime,
+    silence: Duration,
     received: usize,
 }
 
@@ -138,12 +141,14 @@ impl<'a> Body<'a> {
     pub fn new(
         chunks: LocalBoxStream<'static, Result<Vec<u8>, String>>,
         runtime: &'a dyn Runtime,
+        silence: Duration,
     ) -> Self {
-        Self { chunks, runtime, received: 0 }
+        Self { chunks, runtime, silence, received: 0 }
     }
 
     async fn next(&mut self, limit: Duration) -> Result<Option<Vec<u8>>, Error> {
-        let next = self.runtime.timeout(limit, self.chunks.next()).await.map_err(|_| silent())?;
+        let next =
+            self.runtime.timeout(limit, self.chunks.next()).await.map_err(|_| silent(limit))?;
         let chunk = next.transpose().map_err(|why| interrupted(why.trim_end_matches('.')))?;
         self.received += chunk.as_ref().map_or(0, Vec::len);
         if self.received > MAX_BODY_MIB << 20 {
@@ -155,7 +160,7 @@ impl<'a> Body<'a> {
 
     pub async fn text(mut self) -> Result<String, Error> {
         let mut bytes = Vec::new();
-        while let Some(chunk) = self.next(MAX_SILENCE).await? {
+        while let Some(chunk) = self.next(self.silence).await? {
             bytes.extend(chunk);
         }
         Ok(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned())

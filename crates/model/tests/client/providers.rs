@@ -121,3 +121,14 @@ async fn refusals_carry_over_to_a_new_client_of_the_same_model_and_effort() {
         assert_eq!(rig.bodies()[0].get("reasoning").is_some(), sent, "{model} {effort}");
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_local_server_and_a_plain_reply_may_be_silent_for_the_whole_time() {
+    let plain = Profile { stream: false, ..preset("openai") };
+    let no_first_event = Some(events(futures::stream::pending()));
+    for (profile, answer) in [(plain, None), (preset("llamacpp"), no_first_event)] {
+        let start = tokio::time::Instant::now();
+        assert_eq!(Rig::with(profile, answer).code().await, "model_timeout");
+        assert_eq!(start.elapsed().as_secs(), 600);
+    }
+}
