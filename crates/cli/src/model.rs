@@ -1,30 +1,71 @@
 //! Which model a command asks.
 
-use std::rc::Rc;
+use std::{collections::BTreeMap, rc::Rc};
 
+use serde_json::json;
 use tapwire_adb::TokioRuntime;
 use tapwire_demo::planner::PlannerHttp;
-use tapwire_model::{BaseUrl, Client, Http, Profile};
+use tapwire_driver::{Problem, Store};
+use tapwire_model::{BaseUrl, Client, Http, Preset, Profile, Quirks};
 
 use crate::{
     environment::variable,
     failure::{Exit, Failure, Result},
     http::NativeHttp,
     output,
+    store::FileStore,
 };
 
-#[derive(clap::Args)]
-#[group(id = "model-choice")]
-pub struct Choice {
+/// The request fields that models have refused, by server and model.
+const QUIRKS: &str = "quirks-v1";
+
+#[derive(Clone, clap::Args)]
+#[group(id = "server", multiple = false)]
+pub struct Server {
     /// The provider's OpenAI-compatible API; its key is read from TAPWIRE_API_KEY
-    #[arg(long, value_name = "URL", requires = "model")]
+    #[arg(long, value_name = "URL")]
     base_url: Option<String>,
+    /// A provider from `tapwire providers`, in place of its base URL
+    #[arg(long, value_name = "ID", value_parser = preset)]
+    provider: Option<&'static Preset>,
+}
+
+impl Server {
+    /// The profile of `model` there, if a server is named.
+    pub fn profile(&self, model: &str) -> Result<Option<Profile>> {
+        let named = self.base_url.as_deref().or(self.provider.map(|preset| preset.base_url));
+        let Some(base_url) = named.map(parse).transpose()? else { return Ok(None) };
+        let key = key_for(&base_url, variable);
+        Ok(Some(Profile::new(base_url, key, model)))
+    }
+}
+
+fn preset(id: &str) -> Result<&'static Preset, String> {
+    let ids = || Preset::ALL.iter().map(|preset| preset.id).collect::<Vec<_>>().join(", ");
+    match Preset::by_id(id).ok_or_else(|| format!("expected one of {}", ids()))? {
+        // The key must not go to whoever owns the placeholder's name.
+        Preset { base_url, note, .. } if base_url.contains("RESOURCE") => {
+            Err(format!("give --base-url {base_url} instead. {note}"))
+        }
+        preset => Ok(preset),
+    }
+}
+
+#[derive(Clone, clap::Args)]
+#[group(id = "model-choice")]
+#[command(mut_group("server", |server| server.requires("model")))]
+pub struct Choice {
+    #[command(flatten)]
+    server: Server,
     /// The name of a vision model there [default for `--demo run`: the demo planner]
-    #[arg(long, value_name = "NAME", requires = "base_url")]
+    #[arg(long, value_name = "NAME", requires = "server")]
     model: Option<String>,
     /// How long the model thinks, in the provider's words, such as low
     #[arg(long, value_name = "EFFORT", requires = "model")]
     reasoning_effort: Option<String>,
+    /// Ask for each reply whole, not piece by piece
+    #[arg(long, requires = "model")]
+    no_stream: bool,
 }
 
 impl Choice {
@@ -35,12 +76,17 @@ impl Choice {
 
     /// The named model's client. With none named, the planner stands in on the demo phone.
     pub fn client(self, demo_phone: bool) -> Result<Client> {
-        let (http, profile): (Rc<dyn Http>, _) = match self.base_url.zip(self.model) {
-            Some((base_url, model)) => {
-                let base_url = parse(&base_url)?;
-                let key = key_for(&base_url, variable);
-                let profile = Profile::new(base_url, key, model);
-                let profile = Profile { reasoning_effort: self.reasoning_effort, ..profile };
+        let profile = self.server.profile(&self.model.unwrap_or_default())?;
+        let (http, profile): (Rc<dyn Http>, _) = match profile {
+            Some(profile) => {
+                let keyed = self.server.provider.filter(|preset| preset.needs_key);
+                if let Some(preset) = keyed.filter(|_| profile.api_key.is_empty()) {
+                    let message = format!("{} needs a key, and none is set.", preset.name);
+                    let hint = "Set TAPWIRE_API_KEY.";
+                    return Err(Failure::new(Exit::Configuration, "no_key", message, hint));
+                }
+                let (reasoning_effort, stream) = (self.reasoning_effort, !self.no_stream);
+                let profile = Profile { reasoning_effort, stream, ..profile };
                 (Rc::new(NativeHttp::to(&profile.base_url)?), profile)
             }
             None if demo_phone => {
@@ -49,7 +95,7 @@ impl Choice {
                 (Rc::new(PlannerHttp::default()), profile)
             }
             None => {
-                let hint = "Give --base-url and --model. Only `--demo run` needs neither.";
+                let hint = "Give --model, with --provider or --base-url. `--demo run` needs none.";
                 return Err(Failure::new(
                     Exit::Configuration,
                     "no_model",
@@ -58,8 +104,36 @@ impl Choice {
                 ));
             }
         };
-        Ok(Client::new(http, TokioRuntime::shared(), profile))
+        let client = Client::new(http, TokioRuntime::shared(), profile);
+        let store = FileStore::in_home().ok();
+        let known = store.and_then(|store| known_quirks(&store).remove(client.quirks().subject()));
+        Ok(client.with_quirks(known.unwrap_or_default()))
     }
+}
+
+/// Does `work`, and keeps for later calls what the model refused meanwhile.
+pub async fn remembering<T>(client: &Client, work: impl Future<Output = T>) -> T {
+    let before = client.quirks();
+    let result = work.await;
+    if client.quirks() != before
+        && let Err(problem) = keep(client.quirks())
+    {
+        output::progress(&problem.message);
+    }
+    result
+}
+
+fn keep(quirks: Quirks) -> Result<(), Problem> {
+    let store = FileStore::in_home()?;
+    let _lock = store.lock()?;
+    let mut known = known_quirks(&store);
+    known.insert(quirks.subject().into(), quirks);
+    store.put(QUIRKS, &json!(known).to_string())
+}
+
+/// What is lost here is learnt again at the price of one request.
+fn known_quirks(store: &FileStore) -> BTreeMap<String, Quirks> {
+    store.json(QUIRKS).unwrap_or_default()
 }
 
 /// Not left to clap, which would print the value, and that may hold a password.

@@ -22,6 +22,7 @@ use crate::failure::Result;
 
 /// Relative, so that the page finds it under any path of a proxy in front.
 const PROXY_ROUTE: &str = "api/openai/chat/completions";
+const MODELS_ROUTE: &str = "api/openai/models";
 
 const SAFE_HEADERS: [(&str, &str); 6] = [
     ("cache-control", "no-cache"),
@@ -33,8 +34,10 @@ const SAFE_HEADERS: [(&str, &str); 6] = [
 ];
 
 pub fn router(site: PathBuf, access: Access, allowed: Vec<Allowed>) -> Result<Router> {
+    let [chat, models] = proxy::routes(allowed)?;
     Ok(site::router(site)
-        .route(&format!("/{PROXY_ROUTE}"), proxy::route(allowed)?)
+        .route(&format!("/{PROXY_ROUTE}"), chat)
+        .route(&format!("/{MODELS_ROUTE}"), models)
         .layer(middleware::from_fn_with_state(Arc::new(access), access::check))
         .layer(middleware::map_response(add_safe_headers)))
 }

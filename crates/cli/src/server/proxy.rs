@@ -1,4 +1,4 @@
-//! Passes the page's chat requests to providers that refuse browsers. It logs nothing.
+//! Passes the page's requests to providers that refuse browsers. It logs nothing.
 
 use std::sync::Arc;
 
@@ -33,42 +33,62 @@ struct Proxy {
     guarded: Client,
 }
 
-/// The body that WebDroid Agent's proxy takes.
+/// The body that WebDroid Agent's proxy takes. A request for the model list has no payload.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Envelope {
     base_url: String,
     #[serde(default)]
     api_key: String,
-    payload: Box<RawValue>,
+    payload: Option<Box<RawValue>>,
 }
 
-pub fn route(allowed: Vec<Allowed>) -> Result<MethodRouter> {
+type Posted = Result<Json<Envelope>, JsonRejection>;
+
+impl Envelope {
+    fn open(posted: Posted) -> Result<(BaseUrl, Self), Refusal> {
+        let Json(mut envelope) = posted.map_err(|rejection| malformed(rejection.status()))?;
+        let invalid = |error| Refusal::new(StatusCode::BAD_REQUEST, error);
+        envelope.api_key = clean_key(&envelope.api_key).map_err(invalid)?.into();
+        Ok((envelope.base_url.parse().map_err(invalid)?, envelope))
+    }
+}
+
+/// The routes for chat and for the model list.
+pub fn routes(allowed: Vec<Allowed>) -> Result<[MethodRouter; 2]> {
     // A system proxy would look names up itself, out of the guard's sight.
     let proxy = Proxy {
         allowed,
         trusting: http::client(|builder| builder.no_proxy())?,
         guarded: http::client(|builder| builder.no_proxy().dns_resolver(PublicOnly::SYSTEM))?,
     };
-    Ok(post(forward)
-        .fallback(async || Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "The proxy takes POST."))
-        .layer(DefaultBodyLimit::max(MAX_REQUEST_MIB << 20))
-        .with_state(Arc::new(proxy)))
+    let proxy = Arc::new(proxy);
+    Ok([post(chat), post(models)].map(|route| {
+        route
+            .fallback(async || {
+                Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "The proxy takes POST.")
+            })
+            .layer(DefaultBodyLimit::max(MAX_REQUEST_MIB << 20))
+            .with_state(proxy.clone())
+    }))
+}
+
+async fn chat(State(proxy): State<Arc<Proxy>>, posted: Posted) -> Result<Response, Refusal> {
+    let (base, Envelope { api_key, payload, .. }) = Envelope::open(posted)?;
+    let payload = payload.filter(|payload| payload.get().starts_with('{'));
+    let payload = payload.ok_or_else(|| malformed(StatusCode::BAD_REQUEST))?;
+    let (url, body) = (base.chat_url(), Some(Box::<str>::from(payload).into()));
+    let request = HttpRequest { url: url.to_string(), headers: base.headers(&api_key), body };
+    forward(&proxy, url, request).await
+}
+
+async fn models(State(proxy): State<Arc<Proxy>>, posted: Posted) -> Result<Response, Refusal> {
+    let (base, envelope) = Envelope::open(posted)?;
+    forward(&proxy, base.models_url(), base.models_request(&envelope.api_key)).await
 }
 
 /// When the page hangs up, this future or the body is dropped, and the provider's request with it.
-async fn forward(
-    State(proxy): State<Arc<Proxy>>,
-    envelope: Result<Json<Envelope>, JsonRejection>,
-) -> Result<Response, Refusal> {
-    let Json(envelope) = envelope.map_err(|rejection| malformed(rejection.status()))?;
-    if !envelope.payload.get().starts_with('{') {
-        return Err(malformed(StatusCode::BAD_REQUEST));
-    }
-    let invalid = |error| Refusal::new(StatusCode::BAD_REQUEST, error);
-    let base: BaseUrl = envelope.base_url.parse().map_err(invalid)?;
-    let headers = base.headers(clean_key(&envelope.api_key).map_err(invalid)?);
-    let url = base.chat_url();
+async fn forward(proxy: &Proxy, url: Url, request: HttpRequest) -> Result<Response, Refusal> {
     let client = if proxy.allowed.iter().any(|allowed| allowed.names(&url)) {
         &proxy.trusting
     } else if guard::is_private_literal(&url) {
@@ -76,8 +96,7 @@ async fn forward(
     } else {
         &proxy.guarded
     };
-    let body = Some(Box::<str>::from(envelope.payload).into());
-    let sent = http::send(client, HttpRequest { url: url.to_string(), headers, body }).await;
+    let sent = http::send(client, request).await;
     let upstream = sent.map_err(|error| match http::root_cause(&error) {
         cause if cause.is::<NotPublic>() => not_public(&url),
         cause => {
@@ -107,7 +126,8 @@ fn malformed(status: StatusCode) -> Refusal {
         }
         _ => Refusal::new(
             StatusCode::BAD_REQUEST,
-            "The body must be JSON with the strings baseUrl and apiKey and the object payload.",
+            "The body must be JSON with the strings baseUrl and apiKey and, for a chat, the \
+             object payload.",
         ),
     }
 }
