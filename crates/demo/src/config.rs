@@ -93,18 +93,21 @@ pub struct Delays {
     pub dump_idle: Duration,
     /// How long a dump waits for that.
     pub dump_limit: Duration,
+    /// From selecting a keyboard until it runs.
+    #[serde(default)]
+    pub keyboard_start: Duration,
 }
 
 impl Default for Delays {
     fn default() -> Self {
-        Self::from_millis([4, 10, 100, 40, 180, 15, 10, 120, 6, 80, 150, 2500])
+        Self::from_millis([4, 10, 100, 40, 180, 15, 10, 120, 6, 80, 150, 2500, 150])
     }
 }
 
 impl Delays {
     /// A mid-range phone on USB 2.
     pub fn realistic() -> Self {
-        Self::from_millis([40, 50, 500, 150, 350, 250, 150, 700, 33, 1200, 1000, 10_000])
+        Self::from_millis([40, 50, 500, 150, 350, 250, 150, 700, 33, 1200, 1000, 10_000, 800])
     }
 
     /// Every delay multiplied by `factor`, which is kept between 0 and 1000.
@@ -123,16 +126,17 @@ impl Delays {
             &mut self.dump_start,
             &mut self.dump_idle,
             &mut self.dump_limit,
+            &mut self.keyboard_start,
         ] {
             *delay = delay.mul_f64(factor);
         }
         self
     }
 
-    fn from_millis(millis: [u64; 12]) -> Self {
+    fn from_millis(millis: [u64; 13]) -> Self {
         let [command, input, input_vm, reaction, transition, capture, gzip, png, rest @ ..] =
             millis.map(Duration::from_millis);
-        let [megabyte, dump_start, dump_idle, dump_limit] = rest;
+        let [megabyte, dump_start, dump_idle, dump_limit, keyboard_start] = rest;
         Self {
             command,
             input,
@@ -146,6 +150,7 @@ impl Delays {
             dump_start,
             dump_idle,
             dump_limit,
+            keyboard_start,
         }
     }
 }
@@ -168,6 +173,14 @@ pub struct Faults {
     pub two_displays: bool,
     /// Xiaomi's refusal of every `input` command.
     pub input_blocked: bool,
+    /// vivo's way: `input` succeeds and does nothing.
+    pub input_dropped: bool,
+    /// OPPO's refusal of `ime` and of every change through `settings`.
+    pub settings_blocked: bool,
+    /// Xiaomi's refusal to install over USB.
+    pub install_blocked: bool,
+    /// After a change of keyboard, none shows until the field is tapped.
+    pub keyboard_hides_on_switch: bool,
     /// `uiautomator` is killed, as it is beside another automation tool.
     pub dump_killed: When,
     /// MIUI's harmless stack trace ahead of each dump.

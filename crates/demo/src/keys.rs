@@ -32,6 +32,7 @@ const MOVE_END: u32 = 123;
 const APP_SWITCH: u32 = 187;
 const SLEEP: u32 = 223;
 const WAKEUP: u32 = 224;
+const PASTE: u32 = 279;
 
 /// The code of a number or a name. A bad name is the unknown key, not an error.
 pub(crate) fn code(name: &str) -> u32 {
@@ -55,6 +56,7 @@ pub(crate) fn code(name: &str) -> u32 {
         "APP_SWITCH" => APP_SWITCH,
         "SLEEP" => SLEEP,
         "WAKEUP" => WAKEUP,
+        "PASTE" => PASTE,
         other => match other.as_bytes() {
             [letter @ b'A'..=b'Z'] => A + u32::from(letter - b'A'),
             [digit @ b'0'..=b'9'] => DIGIT_0 + u32::from(digit - b'0'),
@@ -71,6 +73,14 @@ fn fields(scene: &Scene) -> Vec<(Field, View)> {
         _ => None,
     };
     window.all().into_iter().filter_map(field).collect()
+}
+
+pub(crate) fn focused_hint(scene: &Scene) -> Option<&'static str> {
+    let focused = scene.state.focus?.field;
+    fields(scene).into_iter().find_map(|(field, view)| match view.content {
+        Content::Field { hint, .. } if field == focused => Some(hint),
+        _ => None,
+    })
 }
 
 /// Does `work`, and gives the hint of the field that had the focus.
@@ -90,10 +100,16 @@ pub(crate) fn combine(state: &mut State, scene: &Scene, codes: &[u32], api: u32)
         codes.iter().for_each(|&code| press(state, scene, code));
     } else if let Some(focus) = state.focus.as_mut().filter(|_| codes.contains(&A)) {
         focus.all_selected = true;
+    } else if codes.contains(&MOVE_END) {
+        state.edit(|text, _| text.len(), false);
     }
 }
 
 pub(crate) fn type_text(state: &mut State, scene: &Scene, text: &str) {
+    if state.locked && state.awake && state.pin.as_deref() == Some(text) {
+        state.locked = false;
+        return;
+    }
     for c in text.chars() {
         match c {
             '\n' => press(state, scene, ENTER),
@@ -117,6 +133,7 @@ pub(crate) fn press(state: &mut State, scene: &Scene, code: u32) {
         VOLUME_DOWN => state.set_number(VOLUME, state.number(VOLUME).saturating_sub(1)),
         ENTER if state.focus.is_some_and(|focus| focus.field.is_multiline()) => state.insert('\n'),
         ENTER | TAB => leave_field(state, scene, code == ENTER),
+        PASTE => state.commit(&state.clipboard.clone()),
         SPACE => state.insert(' '),
         A..=Z => state.insert(char::from(b'a' + (code - A) as u8)),
         DIGIT_0..=DIGIT_9 => state.insert(char::from(b'0' + (code - DIGIT_0) as u8)),
@@ -176,9 +193,18 @@ impl State {
         });
     }
 
+    pub(crate) fn commit(&mut self, text: &str) {
+        text.chars().for_each(|c| self.insert(c));
+    }
+
+    pub(crate) fn erase_selection(&mut self) {
+        self.edit(|_, caret| caret, true);
+    }
+
     pub(crate) fn insert(&mut self, c: char) {
+        let limit = self.focus.and_then(|focus| focus.field.limit());
         let insert = |text: &mut String, caret| {
-            if text.len() >= MAX_TEXT {
+            if text.len() >= MAX_TEXT || limit.is_some_and(|most| text.chars().count() >= most) {
                 return caret;
             }
             text.insert(caret, c);

@@ -127,7 +127,7 @@ pub enum Field {
     /// The search box above the notes.
     #[default]
     NoteSearch,
-    /// A note's title.
+    /// A note's title, of up to 100 characters.
     NoteTitle,
     /// A note's text, of several lines.
     NoteBody,
@@ -157,6 +157,11 @@ impl Field {
         matches!(self, Self::Password | Self::WifiPassword)
     }
 
+    /// The most characters that it takes.
+    pub(crate) fn limit(self) -> Option<usize> {
+        (self == Self::NoteTitle).then_some(100)
+    }
+
     pub(crate) fn is_multiline(self) -> bool {
         self == Self::NoteBody
     }
@@ -180,6 +185,19 @@ pub enum Dialog {
     ScreenTimeout,
     /// Chooses the shop's language.
     Language,
+    /// Android's own, for an app that has crashed.
+    Crashed,
+    /// Android's own, for an app that hangs.
+    NotResponding,
+}
+
+/// A version of ADB Keyboard.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum AdbKeyboard {
+    /// Before 2.5: it listens only with its view up, and does not start on Android 16.
+    Old,
+    /// 2.5 or later.
+    Current,
 }
 
 /// A switch in Settings.

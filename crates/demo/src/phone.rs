@@ -1,6 +1,10 @@
 //! The phone as a whole, and what a test can read and change.
 
-use std::{rc::Rc, time::Duration};
+use std::{
+    collections::BTreeMap,
+    rc::{Rc, Weak},
+    time::Duration,
+};
 
 use serde::{Deserialize, Serialize};
 use tokio::sync::{Mutex, oneshot};
@@ -27,6 +31,10 @@ pub struct Phone {
     pub(crate) camera: Camera,
     /// Held by the one `uiautomator` that may run.
     pub(crate) automation: Rc<Mutex<()>>,
+    /// When the selected keyboard's process is up.
+    pub(crate) keyboard_starts: Duration,
+    /// The command lines of programs that a shell has become, by their path under `/proc`.
+    pub(crate) processes: BTreeMap<String, Weak<Vec<u8>>>,
     timeline: Timeline,
     shell_log: Vec<ShellLine>,
     inputs: Vec<InputEvent>,
@@ -111,6 +119,8 @@ impl Phone {
             files: Files::default(),
             camera: Camera::default(),
             automation: Rc::default(),
+            keyboard_starts: Duration::ZERO,
+            processes: BTreeMap::new(),
             timeline: Timeline::default(),
             shell_log: Vec::new(),
             inputs: Vec::new(),
@@ -238,7 +248,7 @@ impl Phone {
         self.links.retain(|link| !link.is_closed());
         if self.links.is_empty() {
             // The new link may come with another clock.
-            self.timeline = Timeline::default();
+            (self.timeline, self.keyboard_starts) = Default::default();
         }
         self.links.push(link);
         unplugged

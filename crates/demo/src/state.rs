@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{App, Dialog, Field, Note, Screen, Shop, Toggle, apps::sample_notes};
+use crate::{AdbKeyboard, App, Dialog, Field, Note, Screen, Shop, Toggle, apps::sample_notes};
 
 pub(crate) const KEYBOARD: &str = "com.android.inputmethod.latin/.LatinIME";
 const ROTATION: &str = "system/user_rotation";
@@ -28,8 +28,20 @@ pub struct State {
     pub dialog: Option<Dialog>,
     /// Whether the screen is on.
     pub awake: bool,
-    /// Whether the lock screen is up. It has no PIN.
+    /// Whether the lock screen is up.
     pub locked: bool,
+    /// The lock screen's PIN, which has to be typed. Without one a swipe unlocks.
+    #[serde(default)]
+    pub pin: Option<String>,
+    /// What the paste key inserts.
+    #[serde(default)]
+    pub clipboard: String,
+    /// The version of ADB Keyboard that is installed, if any.
+    #[serde(default)]
+    pub adb_keyboard: Option<AdbKeyboard>,
+    /// How many APKs have been installed.
+    #[serde(default)]
+    pub installs: u32,
     pub(crate) focus: Option<Focus>,
     /// The note in the editor, unless that is a new one.
     pub(crate) editing: Option<u32>,
@@ -78,6 +90,10 @@ impl Default for State {
             dialog: None,
             awake: true,
             locked: false,
+            pin: None,
+            clipboard: String::new(),
+            adb_keyboard: None,
+            installs: 0,
             focus: None,
             editing: None,
             app: App::Launcher,
@@ -134,6 +150,10 @@ impl State {
             Some(index) => task.truncate(index + 1),
             None => task.push(Visit { screen, scroll: 0.0 }),
         }
+    }
+
+    pub(crate) fn swipe_lock_away(&mut self) {
+        self.locked &= self.pin.is_some() || !self.awake;
     }
 
     pub(crate) fn rotate(&mut self, quarter_turns: u8) {

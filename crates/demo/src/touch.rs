@@ -30,6 +30,8 @@ pub enum Input {
     Combination(Vec<u32>),
     /// Typed text.
     Text(String),
+    /// Text that a keyboard puts in whole, with no keys.
+    Commit(String),
 }
 
 impl Input {
@@ -45,6 +47,7 @@ impl Input {
             Self::Combination(ref codes) => {
                 keys::with_label(state, &scene, |state| keys::combine(state, &scene, codes, api))
             }
+            Self::Commit(ref text) => keys::with_label(state, &scene, |state| state.commit(text)),
             Self::Text(ref text) => {
                 keys::with_label(state, &scene, |state| keys::type_text(state, &scene, text))
             }
@@ -67,7 +70,9 @@ fn touch(
         return None;
     }
     if state.locked {
-        state.locked = dy > -metrics.screen().bottom / 8.0;
+        if dy <= -metrics.screen().bottom / 8.0 {
+            state.swipe_lock_away();
+        }
         return None;
     }
     if metrics.navigation_bar().contains(from) {

@@ -5,9 +5,8 @@ use std::time::Duration;
 use futures::future::try_join;
 use serde::{Deserialize, Serialize};
 use tapwire_android::{ADB_KEYBOARD, InputMethod};
-use tapwire_screen::Element;
 
-use crate::{Driver, Origin, Problem, journal::Entry, limits};
+use crate::{Driver, Need, Origin, Problem, journal::Entry, limits, perform::Input};
 
 /// In the journal: which keyboard was selected.
 const SELECTED: &str = "keyboard";
@@ -58,17 +57,18 @@ impl Driver {
         Ok(installed.iter().any(|id| id == ADB_KEYBOARD))
     }
 
-    /// Does `work` while ADB Keyboard listens, and brings the user's keyboard back.
+    /// Does `work` while ADB Keyboard listens, and brings the user's keyboard back. To the
+    /// timeline all of it is one input.
     pub(crate) async fn with_adb_keyboard(
         &self,
-        field: Option<&Element>,
         work: impl Future<Output = Result<(), Problem>>,
     ) -> Result<(), Problem> {
         let _turn = self.journal.turn.lock().await;
         let mut loan = Loan(Some(self.clone()));
+        let mut input = Some(self.phone.begin_input());
         let result = async {
             self.select_adb_keyboard().await?;
-            self.await_listening(field).await?;
+            self.await_listening(&mut input).await?;
             work.await
         };
         let result = result.await;
@@ -95,14 +95,23 @@ impl Driver {
 
     /// A broadcast that comes too early is lost without a word. Before version 2.5 the keyboard
     /// listens only once its view has been shown, which may take a tap on the field.
-    async fn await_listening(&self, field: Option<&Element>) -> Result<(), Problem> {
+    async fn await_listening<'a>(&'a self, input: &mut Option<Input<'a>>) -> Result<(), Problem> {
         let android = &self.phone.android;
         if self.adb_keyboard_within(limits::KEYBOARD_START, |_| true).await? {
             let is_shown = |method: &InputMethod| method.shown;
             if self.adb_keyboard_within(limits::KEYBOARD_VIEW, is_shown).await? {
                 return Ok(());
             }
-            if let Some(at) = field.map(Element::center) {
+            // The field may have moved when the user's keyboard went.
+            *input = None;
+            let screen = self.observe(Need::Tree).await?;
+            *input = Some(self.phone.begin_input());
+            // A slow phone may have shown it meanwhile.
+            if self.adb_keyboard_within(Duration::ZERO, is_shown).await? {
+                return Ok(());
+            }
+            let field = screen.elements.focused_field();
+            if let Some(at) = field.and_then(|field| screen.point_on(field).ok()) {
                 self.command(android.tap(at.x, at.y)).await?;
                 // Beside a hardware keyboard no view ever shows. Version 2.5 types all the same,
                 // and reading the field back will tell.

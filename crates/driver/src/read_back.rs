@@ -64,7 +64,9 @@ impl Typed<'_> {
             !self.text.is_empty() && completes(read) && is != was && is.starts_with(self.text);
         // The next screen may have a field too.
         let submitted = is_code && same.is_none() && !self.text.is_empty();
-        if in_boxes || completed || submitted { Arrival::Whole } else { arrival }
+        // A text that spells the hint reads as an empty field.
+        let as_hint = after.changed && read.text.as_deref() == Some(self.text);
+        if in_boxes || completed || submitted || as_hint { Arrival::Whole } else { arrival }
     }
 
     fn in_text(self, was: &str, is: &str) -> Arrival {
@@ -188,3 +190,6 @@ fn ungrouped(number: &str) -> String {
     let kept = number.char_indices().filter(|&(at, c)| !(matches!(c, ',' | '.') && is_group(at)));
     kept.map(|(_, c)| c).collect()
 }
+
+#[cfg(test)]
+mod tests;

@@ -72,3 +72,36 @@ impl Driver {
         self.phone.android.silent_input_block().map(Problem::from)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_dialog_is_known_by_the_start_of_its_title() {
+        let titled = |title: &str| {
+            Trouble::of(&WindowState { focus: Some(format!("1f {title}")), ..Default::default() })
+        };
+        let app = || "com.example.mail".to_owned();
+        let hangs = titled("Application Not Responding: com.example.mail");
+        assert_eq!(hangs, Some(Trouble::NotResponding { app: app() }));
+        let crashed = titled("Application Error: com.example.mail:sync");
+        assert_eq!(crashed, Some(Trouble::Crashed { app: app() }));
+        assert_eq!(titled("On Application Error: causes"), None);
+    }
+
+    #[test]
+    fn a_recorded_dialog_is_known() {
+        let file = "/../../../shared/recordings/shell/window-windows-android11.txt";
+        let Ok(dump) = std::fs::read_to_string(env!("CARGO_MANIFEST_DIR").to_owned() + file) else {
+            return eprintln!("skipped: the recordings are not beside the repository");
+        };
+        let names = dump.lines().filter_map(|line| line.trim().strip_prefix("Window #"));
+        let troubles = names.filter_map(|name| {
+            let title = name.split_once(" u0 ")?.1.trim_end_matches([':', '}']);
+            Trouble::of(&WindowState { focus: Some(format!("1f {title}")), ..Default::default() })
+        });
+        let app = "com.android.systemui".into();
+        assert_eq!(troubles.collect::<Vec<_>>(), [Trouble::NotResponding { app }]);
+    }
+}

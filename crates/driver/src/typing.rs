@@ -100,6 +100,7 @@ impl Driver {
         let old_text = field.and_then(|field| field.text.as_ref());
         let old_length = old_text.map_or(LONGEST_FIELD, |text| text.encode_utf16().count());
         let send = async {
+            self.phone.update(|state| state.trees.forget_typing());
             if clear {
                 android.clear_field(old_length).await?;
             }
@@ -112,9 +113,11 @@ impl Driver {
         let keys = text.len() + if clear { 2 * old_length } else { 0 };
         let limit = limits::COMMAND + limits::KEY_PRESS * keys as u32;
         let send = limits::within(&**self.runtime(), limit, send);
+        if by_keyboard {
+            return self.with_adb_keyboard(send).await;
+        }
         let _input = self.phone.begin_input();
-        self.phone.update(|state| state.trees.forget_typing());
-        if by_keyboard { self.with_adb_keyboard(field, send).await } else { send.await }
+        send.await
     }
 
     async fn confirm(

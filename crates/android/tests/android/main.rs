@@ -1,6 +1,7 @@
 //! The commands, against a scripted phone and against output recorded from real ones.
 
 mod apps;
+mod changes;
 mod dump;
 mod input;
 mod labels;

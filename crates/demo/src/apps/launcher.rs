@@ -87,7 +87,8 @@ pub(super) fn recents(state: &State) -> View {
 
 pub(super) fn lock_screen(scene: &Scene) -> View {
     let lock = glyph(icon::LOCK, 28.0, WHITE).described("Device locked");
-    let hint = text("Swipe up to unlock", 15.0, WHITE).centred();
+    let how = if scene.state.pin.is_some() { "Enter your PIN" } else { "Swipe up to unlock" };
+    let hint = text(how, 15.0, WHITE).centred();
     wallpaper([
         spacer(),
         text(scene.clock(), 88.0, WHITE).id("clock").centred(),

@@ -11,7 +11,7 @@ use crate::{
     Dialog, Screen, State,
     ui::{
         Scene, View,
-        widgets::{alert, message},
+        widgets::{alert, message, text_button},
     },
 };
 pub use notes::Note;
@@ -59,6 +59,13 @@ pub(crate) fn dialog(state: &State) -> Option<View> {
         Dialog::DeleteNote(id) => notes::confirm_delete(*id),
         Dialog::JoinWifi(network) => settings::join_wifi(state, network),
         Dialog::ScreenTimeout => settings::screen_timeout(state),
+        Dialog::Crashed => failure(state, "keeps stopping", "App info"),
+        Dialog::NotResponding => failure(state, "isn't responding", "Wait"),
         Dialog::Language => shop::language(state),
     })
+}
+
+fn failure(state: &State, what: &str, other_choice: &str) -> View {
+    let close = text_button("Close app").on_tap(|state| state.stop(state.app()));
+    alert(&format!("{} {what}", state.app().label()), message(""), other_choice, Some(close))
 }

@@ -96,6 +96,7 @@ pub(super) fn am(call: Call) -> u8 {
         ["get-current-user"] => call.say("0"),
         // It says so whether or not anything was listening.
         ["broadcast", ..] => {
+            super::keyboards::receive(call);
             call.say(format!("Broadcasting: {}\nBroadcast completed: result=0", intent(call)))
         }
         _ => unknown(call),

@@ -25,14 +25,7 @@ pub(super) fn run(call: Call) -> u8 {
         ["window", "windows"] => windows.list(),
         ["window", name, ..] => windows.named(name),
         ["activity", ..] => activities(&windows),
-        ["input_method", ..] => format!(
-            "Current Input Method Manager state:\n  mCurMethodId={}\n  \
-             mShowRequested={shown} mShowExplicitlyRequested=false mShowForced=false mInputShown={shown}\n  \
-             mSystemReady=true mInteractive={}",
-            crate::state::KEYBOARD,
-            state.awake,
-            shown = state.keyboard_shown(),
-        ),
+        ["input_method", ..] => super::keyboards::dump(call),
         ["power", ..] => format!(
             "POWER MANAGER (dumpsys power)\n\nPower Manager State:\n  mWakefulness={}\n  \
              mWakefulnessChanging=false\n  mIsPowered=true",

@@ -64,7 +64,7 @@ pub(super) async fn run(call: Call<'_>) -> u8 {
             "SecurityException: Injecting to another application requires INJECT_EVENTS permission"
         });
     }
-    for input in inputs {
+    for input in inputs.into_iter().filter(|_| !config.faults.input_dropped) {
         if let Input::Swipe { ms, .. } | Input::LongPress { ms, .. } = input {
             call.machine.sleep(Duration::from_millis(ms.into())).await;
         }

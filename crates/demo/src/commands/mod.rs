@@ -4,6 +4,7 @@ mod apks;
 mod apps;
 mod dumpsys;
 mod input;
+mod keyboards;
 mod screencap;
 mod system;
 mod toybox;
@@ -91,6 +92,8 @@ pub(crate) async fn run(call: Call<'_>) -> u8 {
         "getprop" => system::getprop(call),
         "wm" => system::wm(call),
         "settings" => system::settings(call),
+        "ime" => keyboards::ime(call),
+        "cmd" if call.args.starts_with(&["package", "install"]) => keyboards::install(call).await,
         "cmd" => system::cmd(call),
         "pm" => apps::pm(call),
         "am" => apps::am(call),

@@ -1,7 +1,7 @@
 //! `getprop`, `wm`, `settings` and `cmd`.
 
 use super::{Call, apps};
-use crate::Toggle;
+use crate::{State, Toggle};
 
 pub(crate) const MODEL: &str = "Demo Phone";
 pub(crate) const SERIAL: &str = "TAPWIREDEMO";
@@ -9,7 +9,12 @@ pub(crate) const SERIAL: &str = "TAPWIREDEMO";
 pub(super) fn getprop(call: Call) -> u8 {
     let config = call.machine.config();
     let xiaomi = config.faults.input_blocked || config.faults.miui_noise;
-    let maker = if xiaomi { "Xiaomi" } else { "Tapwire" };
+    let makers = [
+        (xiaomi || config.faults.install_blocked, "Xiaomi"),
+        (config.faults.settings_blocked, "OPPO"),
+        (config.faults.input_dropped, "vivo"),
+    ];
+    let maker = makers.iter().find(|(is, _)| *is).map_or("Tapwire", |(_, maker)| maker);
     let properties = [
         ("persist.sys.locale", config.locale.as_str()),
         // Real phones have values of several lines too.
@@ -65,7 +70,7 @@ pub(super) fn wm(call: Call) -> u8 {
             call.machine.phone().config.faults.override_size = parsed;
         }
         ["dismiss-keyguard"] => {
-            call.machine.phone().react(call.machine.now(), |state| state.locked = false)
+            call.machine.phone().react(call.machine.now(), State::swipe_lock_away)
         }
         ["user-rotation", "lock", turns @ ("0" | "1" | "2" | "3")] if config.api >= 31 => {
             call.machine.phone().rotate(turns.parse().unwrap_or(0));
@@ -89,6 +94,10 @@ pub(super) fn settings(call: Call) -> u8 {
     let [verb, space @ ("system" | "secure" | "global"), rest @ ..] = args else {
         return call.complain(255, "Invalid namespace");
     };
+    if matches!(*verb, "put" | "delete") && call.machine.config().faults.settings_blocked {
+        let denial = "Permission denial: writing to settings requires:android.permission.WRITE_SECURE_SETTINGS";
+        return call.complain(255, format!("java.lang.SecurityException: {denial}"));
+    }
     let key = format!("{space}/{}", rest.first().unwrap_or(&""));
     let lines = {
         let settings = &mut call.machine.phone().state.settings;

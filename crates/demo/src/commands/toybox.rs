@@ -36,7 +36,8 @@ pub(super) async fn cat(call: Call<'_>) -> u8 {
     }
     let mut code = 0;
     for path in call.args {
-        match content(call, &[path]).await {
+        let process = call.machine.phone().processes.get(*path).and_then(|line| line.upgrade());
+        match if process.is_some() { process } else { content(call, &[path]).await } {
             Some(bytes) => call.io.stdout.write(bytes),
             None => code = 1,
         }

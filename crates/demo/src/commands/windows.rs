@@ -7,7 +7,7 @@ use std::{
 };
 
 use crate::{
-    Config, Phone, State,
+    Config, Dialog, Phone, State,
     ui::{Metrics, Rect},
 };
 
@@ -59,6 +59,13 @@ impl Windows {
         if self.state.locked {
             return window(if self.config.api >= 30 { "NotificationShade" } else { "StatusBar" });
         }
+        match self.state.dialog {
+            Some(Dialog::Crashed) => return window(&format!("Application Error: {package}")),
+            Some(Dialog::NotResponding) => {
+                return window(&format!("Application Not Responding: {package}"));
+            }
+            _ => {}
+        }
         // A dialog has its activity's title, and differs only in its id.
         let id = token((package, activity, self.state.dialog.is_some()));
         format!("Window{{{id} u0 {package}/{package}{activity}}}")
@@ -92,8 +99,9 @@ impl Windows {
         );
         format!(
             "WINDOW MANAGER POLICY STATE (dumpsys window policy){own}\n    KeyguardServiceDelegate\n      \
-             showing={}\n      secure=false\n      screenState=SCREEN_STATE_{}",
+             showing={}\n      secure={}\n      screenState=SCREEN_STATE_{}",
             self.state.locked,
+            self.state.pin.is_some(),
             if power { "ON" } else { "OFF" },
         )
     }

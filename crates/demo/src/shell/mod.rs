@@ -206,6 +206,14 @@ impl Shell {
                 self.exited = true;
                 arguments.get(1).map_or(self.status, |code| code.parse().unwrap_or(1))
             }
+            ["exec", name, ref args @ ..] => {
+                self.exited = true;
+                let line = Rc::new(arguments[1..].join("\0").into_bytes());
+                let path = format!("/proc/{}/cmdline", self.variables["$"]);
+                self.machine.phone().processes.retain(|_, line| line.strong_count() > 0);
+                self.machine.phone().processes.insert(path, Rc::downgrade(&line));
+                commands::run(Call { machine: &self.machine, io, name, args }).await
+            }
             ["wait", ..] => {
                 self.wait().await;
                 0
