@@ -112,6 +112,7 @@ impl Situation<'_> {
         let remarks = [
             trouble.map(|trouble| trouble.to_string()),
             protected.then(|| "There is no picture: this screen is protected.".into()),
+            screen.picture_withheld().then(|| "The picture is grey: it may show a secret.".into()),
             (!screen.at_rest).then(|| "The screen is still moving.".into()),
             card.map(|card| format!("Advice on this app: {}", self.vault.mask(&card.content))),
             self.settings
