@@ -23,6 +23,9 @@ pub const CATALOGUE: &[Entry] = &[
     Entry::of::<act::Open>(),
     Entry::of::<act::Launch>(),
     Entry::of::<look::ListApps>(),
+    Entry::of::<act::Install>(),
+    Entry::of::<look::KeyboardStatus>(),
+    Entry::of::<act::InstallKeyboard>(),
 ];
 
 /// The arguments of something that Tapwire can do.
@@ -62,7 +65,7 @@ pub enum Effect {
     Reads,
     /// It may show the screen to a model.
     MayAskModel,
-    /// It sends input.
+    /// It sends input, or installs.
     ChangesPhone,
 }
 

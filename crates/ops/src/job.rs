@@ -6,7 +6,10 @@ use futures::future::LocalBoxFuture;
 use tapwire_driver::{Chooser, Consent, Driver, Hand, Origin, Problem, TextReader};
 use tapwire_model::Client;
 
-use crate::{Report, Result};
+use crate::{Error, Report, Result};
+
+/// More than any dump or screenshot that can be used.
+const MAX_SCREEN_MIB: u64 = 160;
 
 /// An operation whose arguments are right.
 pub struct Job {
@@ -40,8 +43,18 @@ impl Job {
 
     /// Does it. A no, such as absent text or a refused tap, is a report and not an error.
     pub async fn run(self, context: Context) -> Result<Report> {
+        let vault = context.driver.as_ref().map(Driver::vault).unwrap_or_default();
         let _watch = context.driver.as_ref().map(Driver::attend);
-        (self.work)(context).await
+        let mut result = (self.work)(context).await;
+        // A message can quote the arguments, which no screen's masking has seen.
+        let message = match &mut result {
+            Ok(report) => report.negative.as_mut().map(|problem| &mut problem.message),
+            Err(Error::Usage(message) | Error::Failed(Problem { message, .. })) => Some(message),
+        };
+        if let Some(message) = message {
+            *message = vault.mask(message);
+        }
+        result
     }
 }
 
@@ -58,12 +71,20 @@ pub struct Context {
     pub gate: Option<Rc<dyn Consent>>,
     /// The files that arguments name.
     pub files: Rc<dyn Files>,
+    /// Is told the share of a long transfer that is done, from 0 to 1.
+    pub progress: Rc<dyn Fn(f64)>,
 }
 
-/// Saved screens in, pictures out.
+/// Saved screens and APKs in, pictures out.
 pub trait Files {
-    /// The whole file.
-    fn read(&self, path: &str) -> Result<Vec<u8>>;
+    /// The whole file, unless it is larger than `mib` MiB.
+    fn read_within(&self, path: &str, mib: u64) -> Result<Vec<u8>>;
+    /// A whole dump or picture.
+    fn read(&self, path: &str) -> Result<Vec<u8>> {
+        self.read_within(path, MAX_SCREEN_MIB)
+    }
+    /// What is at `url`, unchecked. Reading may stop once there is more than `bytes`.
+    fn download<'a>(&'a self, url: &'a str, bytes: u64) -> LocalBoxFuture<'a, Result<Vec<u8>>>;
     /// Writes a PNG to `path`, or else under a name that no file has, and says where it is.
     fn save(&self, path: Option<&str>, png: &[u8]) -> Result<String>;
 }
@@ -78,6 +99,11 @@ impl Context {
     pub(crate) fn model(&self) -> Result<&Client, Problem> {
         let none = || Problem::new(Origin::Setup, "no_model", "No model is named.", "Name one.");
         self.model.as_deref().ok_or_else(none)
+    }
+
+    /// A person's words as a model may see them.
+    pub(crate) fn masked(&self, words: &str) -> String {
+        self.driver.as_ref().map_or(words.into(), |driver| driver.vault().mask(words))
     }
 
     pub(crate) fn hand(&self) -> Result<Hand<'_>, Problem> {

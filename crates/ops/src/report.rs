@@ -11,7 +11,12 @@ use tapwire_screen::{
     view::{Document, Format, View},
 };
 
-use crate::{About, Reading, Seen, act::Done, look::Mark, show::Shape};
+use crate::{
+    About, Reading, Seen,
+    act::Done,
+    look::{Listed, Mark},
+    show::Shape,
+};
 
 /// What came of an operation.
 #[derive(Debug, Clone)]
@@ -50,7 +55,11 @@ pub enum Answer {
     /// Of `ask`.
     Said { answer: String, model: String, usage: Option<Usage> },
     /// Of `app list`.
-    Apps { apps: Vec<String> },
+    Apps { apps: Vec<Listed> },
+    /// Of `app install`, with the file's name.
+    Installed { installed: String, bytes: usize },
+    /// Of `keyboard status` and `keyboard install`.
+    Keyboard { installed: bool },
 }
 
 /// How an action or a wait went.
@@ -161,7 +170,15 @@ impl Answer {
                 [cell(path)].into_iter().chain(marks.iter().map(row)).collect()
             }
             Self::Said { answer, .. } => answer.lines().map(cell).collect(),
-            Self::Apps { apps } => apps.iter().map(|app| cell(app)).collect(),
+            Self::Apps { apps } => {
+                let row = |Listed { package, label }: &Listed| {
+                    format!("{}\t{}", cell(package), cell(label.as_deref().unwrap_or_default()))
+                };
+                apps.iter().map(row).collect()
+            }
+            Self::Installed { installed, .. } => vec![format!("Installed {}.", cell(installed))],
+            Self::Keyboard { installed: true } => vec!["ADB Keyboard is installed.".into()],
+            Self::Keyboard { installed: false } => vec!["ADB Keyboard is not installed.".into()],
         }
     }
 }

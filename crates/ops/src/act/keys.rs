@@ -5,7 +5,7 @@ use tapwire_action::{Action, Key};
 use tapwire_driver::Problem;
 
 use super::{Done, Then};
-use crate::{About, Effect, Error, Job, Operation, Pick, Result, error::ensure};
+use crate::{About, Effect, Error, Job, Operation, Pick, Result, error::ensure, values::filled};
 
 const KEYS: [(&str, Key); 11] = [
     ("back", Key::Back),
@@ -28,9 +28,12 @@ const KEYS: [(&str, Key); 11] = [
 pub struct Input {
     /// The field's id in an earlier observation [default: the focused field]
     pub handle: Option<String>,
-    /// What to type
+    /// What to type: any text, exactly
     #[cfg_attr(feature = "clap", arg(allow_negative_numbers = true))]
-    pub value: String,
+    pub value: Option<String>,
+    /// Type this stored secret instead, if it belongs to the app or site
+    #[cfg_attr(feature = "clap", arg(long, value_name = "ID"))]
+    pub secret: Option<String>,
     /// Empty the field first
     #[cfg_attr(feature = "clap", arg(long))]
     pub clear: bool,
@@ -56,16 +59,26 @@ impl Operation for Input {
     };
 
     fn prepare(self) -> Result<Job> {
-        let Self { handle, value: text, clear, submit, pick, then } = self;
+        let Self { handle, value, secret, clear, submit, pick, then } = self;
+        let (handle, typing) = match secret {
+            Some(id) => {
+                ensure(handle.is_none() || value.is_none(), "Give a text or --secret, not both.")?;
+                // A command line's only plain argument arrives as the value.
+                let secret_id = filled(&id, "secret's id")?;
+                (handle.or(value), Action::TypeSecret { secret_id, clear })
+            }
+            None => {
+                let text = value.unwrap_or_default();
+                let mistake = "There is nothing to type. To empty a field, add --clear.";
+                ensure(clear || !text.is_empty(), mistake)?;
+                tapwire_android::check_typable(&text).map_err(Problem::from)?;
+                (handle, Action::InputText { text, clear })
+            }
+        };
         let target = pick.target(handle)?;
-        ensure(
-            clear || !text.is_empty(),
-            "There is nothing to type. To empty a field, add --clear.",
-        )?;
-        tapwire_android::check_typable(&text).map_err(Problem::from)?;
         then.job(Self::ABOUT, async move |hand| {
             hand.focus(target.as_ref()).await?;
-            hand.send(Action::InputText { text, clear }).await?;
+            hand.send(typing).await?;
             if submit {
                 hand.send(Action::Key { key: Key::Enter }).await?;
             }

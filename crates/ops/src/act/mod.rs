@@ -1,5 +1,6 @@
 //! Operations that send input, and the report that they share.
 
+mod install;
 mod keys;
 mod open;
 mod swipe;
@@ -7,6 +8,7 @@ mod touch;
 
 use std::time::Duration;
 
+pub use install::{Install, InstallKeyboard};
 pub use keys::{HideKeyboard, Input, PressKey};
 pub use open::{Launch, Open};
 use serde::{Deserialize, Serialize};

@@ -123,8 +123,10 @@ impl Query {
         }
         let mut tier = sight.reading(context)?.tier_used;
         if found.is_none() && self.deep {
-            (found, tier) =
-                (ask::locate(context.model()?, &sight, &self.words).await?, Tier::Model);
+            (found, tier) = (
+                ask::locate(context.model()?, &sight, &context.masked(&self.words)).await?,
+                Tier::Model,
+            );
         } else {
             sight.elements()?;
         }

@@ -1,6 +1,7 @@
 //! The installed apps.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
+use tapwire_driver::App;
 
 use crate::{About, Answer, Effect, Job, Needs, Operation, Result};
 
@@ -9,18 +10,50 @@ use crate::{About, Answer, Effect, Job, Needs, Operation, Result};
 #[cfg_attr(feature = "clap", derive(clap::Args))]
 pub struct ListApps {}
 
+/// An icon of the launcher.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Listed {
+    /// Its app.
+    pub package: String,
+    /// The name under it, when that could be read.
+    pub label: Option<String>,
+}
+
 impl Operation for ListApps {
     const ABOUT: About = About {
         name: "app list",
-        help: "List the packages of the apps that have an icon",
+        help: "List the apps that have an icon, by package and label",
         example: "",
         effect: Effect::Reads,
     };
 
     fn prepare(self) -> Result<Job> {
         Ok(Job::new(Needs::PHONE, async |context| {
-            Ok(Answer::Apps { apps: context.driver()?.app_packages().await?.into_iter().collect() }
-                .into())
+            let listed = |App { label, component }| Listed { package: component.package, label };
+            let mut apps: Vec<_> =
+                context.driver()?.apps().await?.into_iter().map(listed).collect();
+            apps.sort();
+            Ok(Answer::Apps { apps }.into())
+        }))
+    }
+}
+
+/// The arguments of `keyboard status`.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+pub struct KeyboardStatus {}
+
+impl Operation for KeyboardStatus {
+    const ABOUT: About = About {
+        name: "keyboard status",
+        help: "Say whether ADB Keyboard is installed",
+        example: "",
+        effect: Effect::Reads,
+    };
+
+    fn prepare(self) -> Result<Job> {
+        Ok(Job::new(Needs::PHONE, async |context| {
+            Ok(Answer::Keyboard { installed: context.driver()?.keyboard_installed().await? }.into())
         }))
     }
 }

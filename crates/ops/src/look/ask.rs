@@ -48,6 +48,7 @@ impl Operation for Ask {
         let question = filled(&self.question, "question")?;
         Ok(Job::new(Needs { model: true, ..self.saved.needs() }, async move |context| {
             let (model, sight) = (context.model()?, self.saved.look(context, Source::Auto).await?);
+            let question = context.masked(&question);
             let Reply { text, usage, .. } = consult(model, &sight, ANSWER, &question).await?;
             let (answer, model) = (spoken(&text).into(), model.profile().model.clone());
             Ok(Answer::Said { answer, model, usage }.into())

@@ -9,7 +9,7 @@ mod sight;
 mod wait;
 
 pub use analyze::{Analyze, Source};
-pub use apps::ListApps;
+pub use apps::{KeyboardStatus, ListApps, Listed};
 pub use ask::Ask;
 pub use has::Has;
 pub use screenshot::{Mark, Screenshot};

@@ -3,6 +3,7 @@
 mod acting;
 mod arguments;
 mod field_reports;
+mod installing;
 mod looking;
 mod rig;
 mod waiting;

@@ -33,8 +33,14 @@ pub fn on_phone(config: Config, screen: Screen, test: impl AsyncFnOnce(Rig)) {
     let tokio = tokio.enable_time().start_paused(true).build().unwrap();
     tokio::task::LocalSet::new().block_on(&tokio, async {
         let (runtime, files) = (TokioRuntime::shared(), Rc::new(Memory::default()));
-        let context =
-            Context { driver: None, model: None, reader: None, gate: None, files: files.clone() };
+        let context = Context {
+            driver: None,
+            model: None,
+            reader: None,
+            gate: None,
+            files: files.clone(),
+            progress: Rc::new(drop),
+        };
         let phone = Rc::new(RefCell::new(Phone::new(config)));
         let mut rig = Rig { phone, runtime: runtime.clone(), context, files };
         rig.open(screen);
@@ -172,8 +178,16 @@ impl Http for Model {
 pub struct Memory(pub RefCell<HashMap<String, Vec<u8>>>);
 
 impl Files for Memory {
-    fn read(&self, path: &str) -> tapwire_ops::Result<Vec<u8>> {
+    fn read_within(&self, path: &str, _: u64) -> tapwire_ops::Result<Vec<u8>> {
         Ok(self.0.borrow()[path].clone())
+    }
+
+    fn download<'a>(
+        &'a self,
+        url: &'a str,
+        _: u64,
+    ) -> futures::future::LocalBoxFuture<'a, tapwire_ops::Result<Vec<u8>>> {
+        Box::pin(async { self.read(url) })
     }
 
     fn save(&self, path: Option<&str>, png: &[u8]) -> tapwire_ops::Result<String> {

@@ -1,0 +1,115 @@
+//! Installing an app, and ADB Keyboard.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+use tapwire_driver::{
+    Answer as Said, Concern, Confirmation, Driver, Origin, Problem, Risk,
+    adb_keyboard::{DOWNLOAD, download_suits},
+};
+
+use crate::{About, Answer, Context, Effect, Job, Needs, Operation, Result, error::ensure};
+
+const MAX_APK_MIB: u64 = 2048;
+/// Android lists a new keyboard a moment after it reports the install.
+const LISTING_LIMIT: Duration = Duration::from_secs(5);
+const LISTING_POLL: Duration = Duration::from_millis(200);
+
+/// The arguments of `app install`.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+pub struct Install {
+    /// The APK
+    pub file: String,
+}
+
+impl Operation for Install {
+    const ABOUT: About = About {
+        name: "app install",
+        help: "Install or update an app from its APK",
+        example: "app-debug.apk",
+        effect: Effect::ChangesPhone,
+    };
+
+    fn prepare(self) -> Result<Job> {
+        ensure(!self.file.is_empty(), "The file's name is empty.")?;
+        Ok(Job::new(Needs::PHONE, async move |context| {
+            let apk = context.files.read_within(&self.file, MAX_APK_MIB)?;
+            install(context, &apk, &self.file).await?;
+            Ok(Answer::Installed { installed: self.file, bytes: apk.len() }.into())
+        }))
+    }
+}
+
+/// The arguments of `keyboard install`.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(default)]
+pub struct InstallKeyboard {
+    /// Its APK [default: a pinned build from its author's repository]
+    pub file: Option<String>,
+    /// Download the pinned build from this address instead
+    #[cfg_attr(feature = "clap", arg(long, value_name = "URL", conflicts_with = "file"))]
+    // Only a person's command line may name an address to fetch.
+    #[serde(skip)]
+    pub mirror: Option<String>,
+}
+
+impl Operation for InstallKeyboard {
+    const ABOUT: About = About {
+        name: "keyboard install",
+        help: "Install ADB Keyboard, which types Chinese, emoji and all that keys cannot",
+        example: "",
+        effect: Effect::ChangesPhone,
+    };
+
+    fn prepare(self) -> Result<Job> {
+        Ok(Job::new(Needs::PHONE, async move |context| {
+            let (driver, there) = (context.driver()?, Answer::Keyboard { installed: true });
+            let apk = match &self.file {
+                Some(file) => context.files.read_within(file, MAX_APK_MIB)?,
+                // What is there may be newer, and Android refuses a downgrade.
+                None if driver.keyboard_installed().await? => return Ok(there.into()),
+                None => {
+                    download_suits(driver.info())?;
+                    let url = self.mirror.as_deref().unwrap_or(DOWNLOAD.url);
+                    let apk = context.files.download(url, DOWNLOAD.bytes).await?;
+                    DOWNLOAD.check(&apk)?;
+                    apk
+                }
+            };
+            install(context, &apk, self.file.as_deref().unwrap_or("ADB Keyboard")).await?;
+            await_listing(driver).await?;
+            Ok(there.into())
+        }))
+    }
+}
+
+async fn install(context: &Context, apk: &[u8], name: &str) -> Result<(), Problem> {
+    if let Some(gate) = &context.gate {
+        let concern = Concern { risk: Risk::Grant, reason: "An app runs on the phone.".into() };
+        let request =
+            Confirmation { question: format!("Install “{name}”"), concern, app: None };
+        if !matches!(gate.confirm(&request).await, Said::Yes | Said::Always) {
+            let message = "Installing an app needs a person's yes, and none was given.";
+            return Err(Problem::new(Origin::Request, "declined", message, "Do without it."));
+        }
+    }
+    context.driver()?.install_apk(apk, &*context.progress).await
+}
+
+async fn await_listing(driver: &Driver) -> Result<(), Problem> {
+    let deadline = driver.runtime().now() + LISTING_LIMIT;
+    while !driver.keyboard_installed().await? {
+        if driver.runtime().now() >= deadline {
+            return Err(Problem::new(
+                Origin::Request,
+                "not_the_keyboard",
+                "The app was installed, but the phone does not list ADB Keyboard.",
+                "Check that the file is ADB Keyboard's APK.",
+            ));
+        }
+        driver.runtime().sleep(LISTING_POLL).await;
+    }
+    Ok(())
+}
