@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Deserializer, Serialize, de::DeserializeOwned};
 use tapwire_driver::{Aliases, Origin, Problem, Store};
 
 use crate::saved;
@@ -43,7 +43,7 @@ const BUILT_IN_CARDS: [(&str, &str, &str); 3] = [
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Card {
     /// The app's name.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "text_or_null")]
     pub title: String,
     /// The advice.
     pub content: String,
@@ -55,7 +55,7 @@ pub struct Tool {
     /// What the model calls it by.
     pub name: String,
     /// What the model is told about it.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "text_or_null")]
     pub description: String,
     /// What the model gets when it calls.
     pub result: String,
@@ -181,6 +181,10 @@ impl Library {
         *self = grown;
         Ok(count)
     }
+}
+
+fn text_or_null<'de, D: Deserializer<'de>>(value: D) -> Result<String, D::Error> {
+    Option::deserialize(value).map(Option::unwrap_or_default)
 }
 
 fn same_name(one: &str, other: &str) -> bool {

@@ -3,26 +3,83 @@
 use std::{
     fs::{self, File},
     io::{self, Read, Write},
+    time::Duration,
 };
 
+use futures::{TryStreamExt, future::LocalBoxFuture};
+use reqwest::redirect;
 use tapwire_driver::{Origin, Problem};
 use tapwire_ops::{Error, Files, Result};
 
-/// More than any dump or screenshot that can be used.
-const MAX_MIB: u64 = 160;
+use crate::{failure, http};
+
+const MAX_TEXT_MIB: u64 = 4;
+const DOWNLOAD_LIMIT: Duration = Duration::from_secs(60);
+
+/// A text file, or stdin for `-`, the same whichever editor saved it.
+pub fn text(path: &str) -> failure::Result<String> {
+    let text = exact_text(path)?;
+    Ok(text.trim_start_matches('\u{feff}').trim().replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// The same with nothing tidied. A lossy reading would change a password without a word.
+pub fn exact_text(path: &str) -> failure::Result<String> {
+    let (name, bytes) = match path {
+        "-" => ("on stdin", whole(Ok(io::stdin()), "on stdin", MAX_TEXT_MIB)?),
+        _ => (path, Disk.read_within(path, MAX_TEXT_MIB)?),
+    };
+    let other_encoding = |_| unreadable(name, "it is not UTF-8; save it as UTF-8").into();
+    String::from_utf8(bytes).map_err(other_encoding)
+}
+
+fn whole(file: io::Result<impl Read>, name: &str, mib: u64) -> Result<Vec<u8>> {
+    let (mut bytes, most) = (Vec::new(), mib << 20);
+    match file.and_then(|file| file.take(most + 1).read_to_end(&mut bytes)) {
+        Ok(count) if count as u64 <= most => Ok(bytes),
+        Ok(_) => Err(unreadable(name, &format!("it is larger than {mib} MiB"))),
+        Err(error) => Err(unreadable(name, &error.to_string())),
+    }
+}
+
+fn unreadable(name: &str, cause: &str) -> Error {
+    Error::Usage(format!("The file {name} cannot be read: {cause}."))
+}
 
 pub struct Disk;
 
 impl Files for Disk {
-    fn read(&self, path: &str) -> Result<Vec<u8>> {
-        let (mut bytes, most) = (Vec::new(), MAX_MIB << 20);
-        let cause =
-            match File::open(path).and_then(|file| file.take(most + 1).read_to_end(&mut bytes)) {
-                Ok(count) if count as u64 <= most => return Ok(bytes),
-                Ok(_) => format!("it is larger than {MAX_MIB} MiB"),
-                Err(error) => error.to_string(),
-            };
-        Err(Error::Usage(format!("The file {path} cannot be read: {cause}.")))
+    fn read_within(&self, path: &str, mib: u64) -> Result<Vec<u8>> {
+        whole(File::open(path), path, mib)
+    }
+
+    fn download<'a>(&'a self, url: &'a str, bytes: u64) -> LocalBoxFuture<'a, Result<Vec<u8>>> {
+        let failed = |cause: String| {
+            let cure = "Try again, or get the file another way and name it.";
+            Problem::new(
+                Origin::Setup,
+                "download_failed",
+                format!("The download failed: {cause}."),
+                cure,
+            )
+        };
+        let broke = move |error: reqwest::Error| {
+            failed(error.status().map_or(http::root_cause(&error).to_string(), |s| s.to_string()))
+        };
+        Box::pin(async move {
+            // No key is sent, and a hash vouches for the content, so a redirect does no harm.
+            let client = http::client(|client| {
+                client.redirect(redirect::Policy::default()).timeout(DOWNLOAD_LIMIT)
+            });
+            let client = client.map_err(|_| failed("HTTPS could not be set up".into()))?;
+            let response = client.get(url).send().await.and_then(|it| it.error_for_status());
+            let (mut body, mut content) = (response.map_err(broke)?.bytes_stream(), Vec::new());
+            while content.len() as u64 <= bytes
+                && let Some(chunk) = body.try_next().await.map_err(broke)?
+            {
+                content.extend_from_slice(&chunk);
+            }
+            Ok(content)
+        })
     }
 
     fn save(&self, path: Option<&str>, png: &[u8]) -> Result<String> {

@@ -1,19 +1,27 @@
 //! The `tapwire` command. It joins the other crates to a terminal, sockets and files.
 
 mod adb_server;
+mod allowances;
 mod commands;
 mod environment;
 mod failure;
 mod files;
 mod http;
+mod interrupt;
+mod listing;
+mod memory;
 mod model;
+mod ocr;
 mod output;
+mod person;
 mod phone;
 mod server;
 mod store;
 mod supervisor;
 mod table;
 mod tcp;
+mod values;
+mod vault;
 
 use std::process::ExitCode;
 
@@ -22,17 +30,18 @@ use futures::FutureExt;
 use tapwire_ops::Needs;
 
 use crate::{
-    commands::{demo_phone, operate, parse, run, serve},
+    commands::{demo_phone, models, operate, parse, run, serve},
     failure::{Exit, Failure, Result},
+    listing::Format,
 };
 
 /// Drive an Android phone with a vision model, from a terminal or a page.
 #[derive(Parser)]
 #[command(name = "tapwire", bin_name = "tapwire", version)]
 struct Cli {
-    /// How a screen is printed [default: table at a terminal, else json]
+    /// How a result is printed [default: table at a terminal, else json]
     #[arg(long, global = true, ignore_case = true)]
-    format: Option<operate::Format>,
+    format: Option<Format>,
     #[command(flatten)]
     phone: phone::Choice,
 }
@@ -40,8 +49,16 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Args),
+    Eval(commands::eval::Args),
+    Providers(commands::providers::Args),
+    #[command(flatten)]
+    Library(commands::library::Command),
+    Secrets(commands::secrets::Args),
+    Allowances(commands::allowances::Args),
     Serve(serve::Args),
     Parse(parse::Args),
+    Ocr(commands::ocr::Args),
+    Models(models::Args),
     DemoPhone(demo_phone::Args),
 }
 
@@ -59,6 +76,7 @@ fn main() -> ExitCode {
 
 fn execute(matches: &ArgMatches) -> Result<Result<()>, clap::Error> {
     let Cli { format, phone } = Cli::from_arg_matches(matches)?;
+    let format = format.unwrap_or_else(Format::usual);
     Ok(match tapwire_ops::commands::chosen(matches) {
         Some((Err(mistake), _)) => Err(mistake.into()),
         Some((Ok(job), arguments)) => {
@@ -67,16 +85,23 @@ fn execute(matches: &ArgMatches) -> Result<Result<()>, clap::Error> {
             let done = never_waits.then(|| work.as_mut().now_or_never()).flatten();
             done.unwrap_or_else(|| block_on(work))
         }
-        None => block_on(Command::from_arg_matches(matches)?.execute(phone)),
+        None => block_on(Command::from_arg_matches(matches)?.execute(phone, format)),
     })
 }
 
 impl Command {
-    async fn execute(self, phone: phone::Choice) -> Result<()> {
+    async fn execute(self, phone: phone::Choice, format: Format) -> Result<()> {
         match self {
-            Command::Run(args) => run::execute(args, &phone).await,
+            Command::Run(args) => run::execute(args, &phone, format).await,
+            Command::Providers(args) => commands::providers::execute(args, format).await,
+            Command::Library(command) => commands::library::execute(command, format),
+            Command::Secrets(args) => commands::secrets::execute(args, format),
+            Command::Allowances(args) => commands::allowances::execute(args, format),
+            Command::Eval(args) => commands::eval::execute(args).await,
             Command::Serve(args) => serve::execute(args).await,
             Command::Parse(args) => parse::execute(args),
+            Command::Ocr(args) => commands::ocr::execute(args).await,
+            Command::Models(args) => models::execute(args).await,
             Command::DemoPhone(args) => demo_phone::execute(args).await,
         }
     }
@@ -89,7 +114,7 @@ fn block_on(work: impl Future<Output = Result<()>>) -> Result<()> {
         Failure::new(Exit::Configuration, "cannot_start", message, "Raise the limit on open files.")
     })?;
     let result = tokio::task::LocalSet::new().block_on(&runtime, work);
-    // An unanswered prompt or a name lookup may still hold a thread.
+    // A name lookup may still hold a thread.
     runtime.shutdown_background();
     result
 }

@@ -34,6 +34,11 @@ pub fn progress(line: &str) {
     let _ = writeln!(io::stderr(), "{}", printable(line));
 }
 
+/// Writes part of a line of progress.
+pub fn progress_piece(text: &str) {
+    let _ = write!(io::stderr(), "{}", printable(text));
+}
+
 /// One line of JSON that loses nothing when it is written.
 pub fn json(value: &Value) -> String {
     escaped(&value.to_string())

@@ -4,14 +4,16 @@ use std::{cell::RefCell, rc::Rc, time::Duration};
 
 use tapwire_adb::{ErrorKind, Runtime, TokioRuntime, server::Server};
 use tapwire_demo::{Config, Phone};
-use tapwire_driver::{Driver, Store};
+use tapwire_driver::{Driver, KeyboardUse, Store};
+use tokio_util::sync::CancellationToken;
 
 use crate::{
     adb_server::AdbServer,
     environment::variable,
     failure::{Exit, Failure, Result},
-    output,
+    interrupt, memory, output,
     store::FileStore,
+    vault::{self, Key},
 };
 
 const DEMO_STATE: &str = "demo-phone-v1";
@@ -29,26 +31,64 @@ pub struct Choice {
     /// Use the demo phone, whose state lasts between calls
     #[arg(long, global = true)]
     pub demo: bool,
+    /// Type all text with ADB Keyboard, for a phone whose own keyboard rewrites key presses
+    #[arg(long, global = true)]
+    prefer_keyboard: bool,
 }
 
 impl Choice {
-    /// Connects to the phone and does `work` on it.
+    /// Connects to the phone and does `work` on it. Ctrl-C drops the work and puts the phone back.
     pub async fn with<T>(&self, work: impl AsyncFnOnce(&Driver) -> Result<T>) -> Result<T> {
+        self.with_stop(async |driver, stop| {
+            let result = interrupt::unless(stop, work(driver)).await;
+            if stop.is_cancelled()
+                && let Err(problem) = driver.put_back().await
+            {
+                output::progress(&format!("The next connection puts the phone back. {problem}"));
+            }
+            result
+        })
+        .await
+    }
+
+    /// The same for work that ends and cleans up by itself once its token is cancelled.
+    pub async fn with_stop<T>(
+        &self,
+        work: impl AsyncFnOnce(&Driver, &CancellationToken) -> Result<T>,
+    ) -> Result<T> {
         // clap sees no conflict between options on either side of the command.
         if self.demo && self.serial.is_some() {
             let message = "--demo and --serial name different phones.";
             return Err(Failure::new(Exit::Usage, "usage", message, "Give one of them."));
         }
         let (runtime, store) = (TokioRuntime::shared(), Rc::new(FileStore::in_home()?));
+        let reader = crate::ocr::reader()?;
+        let ((vault, key), aliases) = (vault::open(&store)?, memory::library(&store)?.aliases);
+        let stop = interrupt::token();
+        let work = async |driver: &Driver| {
+            driver.set_reader(reader);
+            driver.set_vault(vault);
+            driver.set_aliases(aliases);
+            driver.set_keyboard_use(self.keyboard_use());
+            work(driver, &stop).await
+        };
         if !self.demo {
-            return work(&self.through_server(runtime, store).await?).await;
+            let driver = interrupt::unless(&stop, self.through_server(runtime, store)).await?;
+            return work(&driver).await;
         }
-        let phone = Rc::new(RefCell::new(saved_demo_phone(&store)));
+        let phone = Rc::new(RefCell::new(saved_demo_phone(&store, key.as_ref())));
         let connection = tapwire_demo::connect(phone.clone(), runtime.clone()).await?;
         let driver = Driver::connect(Rc::new(connection), runtime, store.clone()).await?;
         let result = work(&driver).await;
-        store.put(DEMO_STATE, &phone.borrow().save())?;
+        // Its fields hold whatever was typed into them, secrets too.
+        let state = phone.borrow().save();
+        store.put(DEMO_STATE, &if let Some(key) = key { key.seal(&state)? } else { state })?;
         result
+    }
+
+    /// When ADB Keyboard types.
+    pub fn keyboard_use(&self) -> KeyboardUse {
+        if self.prefer_keyboard { KeyboardUse::Preferred } else { KeyboardUse::WhenNeeded }
     }
 
     /// A name for the phone that was reached, to keep its state by. Emulators share their own
@@ -79,8 +119,9 @@ impl Choice {
     }
 }
 
-fn saved_demo_phone(store: &FileStore) -> Phone {
+fn saved_demo_phone(store: &FileStore, key: Option<&Key>) -> Phone {
     let restored = store.get(DEMO_STATE).and_then(|saved| {
+        let saved = key.and_then(|key| key.unseal(&saved)).unwrap_or(saved);
         let damaged = "The demo phone's saved state cannot be read, so it starts afresh.";
         Phone::restore(&saved).inspect_err(|_| output::progress(damaged)).ok()
     });

@@ -1,12 +1,13 @@
 //! State between calls: one file a key, under `TAPWIRE_HOME`.
 
 use std::{
-    fs,
+    fs::{self, File},
     io::{self, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::de::DeserializeOwned;
 use tapwire_driver::{Origin, Problem, Store};
 use tempfile::NamedTempFile;
 
@@ -14,6 +15,8 @@ use crate::environment::variable;
 
 /// A key can hold a phone's serial, which the phone chooses.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
+
+pub const HOME_CURE: &str = "Set TAPWIRE_HOME to a folder that you can write to.";
 
 pub struct FileStore {
     folder: PathBuf,
@@ -31,27 +34,73 @@ impl FileStore {
         Ok(Self { folder })
     }
 
+    /// The value, if there is one. Unlike `get`, it tells a file that cannot be read from none.
+    pub fn read(&self, key: &str) -> Result<Option<String>, Problem> {
+        match fs::read_to_string(self.path(key)) {
+            Ok(text) => Ok(Some(text)),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+            Err(error) => Err(self.unreadable(key, error)),
+        }
+    }
+
+    /// The value as JSON, or the default if there is none.
+    pub fn json<T: DeserializeOwned + Default>(&self, key: &str) -> Result<T, Problem> {
+        let Some(text) = self.read(key)? else { return Ok(T::default()) };
+        serde_json::from_str(text.trim_start_matches('\u{feff}'))
+            .map_err(|error| self.unreadable(key, error))
+    }
+
+    /// `problem`, with the name of the file that has it.
+    pub fn naming(&self, key: &str, problem: Problem) -> Problem {
+        let message = format!("{problem} The file is {}.", self.path(key).display());
+        Problem { message, ..problem }
+    }
+
+    /// Keeps other processes from editing until it is dropped. Readers need no lock.
+    pub fn lock(&self) -> Result<File, Problem> {
+        // No key's file has a dot in its name.
+        let path = self.folder.join("edit.lock");
+        let file = File::options().create(true).write(true).truncate(false).open(&path);
+        file.and_then(|file| file.lock().map(|()| file))
+            .map_err(|error| unusable(format!("{} could not be locked: {error}.", path.display())))
+    }
+
+    /// Forgets every value whose key begins with the plain word `prefix`.
+    pub fn remove_all(&self, prefix: &str) {
+        for file in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
+            if file.file_name().to_string_lossy().starts_with(prefix) {
+                let _ = fs::remove_file(file.path());
+            }
+        }
+    }
+
+    fn unreadable(&self, key: &str, cause: impl std::fmt::Display) -> Problem {
+        let message = format!("{} cannot be read: {cause}.", self.path(key).display());
+        Problem::new(Origin::Setup, "saved_unreadable", message, "Mend or delete that file.")
+    }
+
     fn path(&self, key: &str) -> PathBuf {
         self.folder.join(utf8_percent_encode(key, ESCAPED).to_string())
     }
+}
 
-    /// Writes beside the file and renames, so that no reader and no crash sees half of it.
-    fn replace(&self, key: &str, value: &str) -> io::Result<()> {
-        let mut file = NamedTempFile::new_in(&self.folder)?;
-        file.write_all(value.as_bytes())?;
-        file.as_file().sync_data()?;
-        file.persist(self.path(key))?;
-        Ok(())
-    }
+/// Writes beside the file and renames, so that no reader and no crash sees half of it. On Unix
+/// only the user can read the new file.
+pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
+    let mut file = NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+    file.write_all(content)?;
+    file.as_file().sync_data()?;
+    file.persist(path)?;
+    Ok(())
 }
 
 impl Store for FileStore {
     fn get(&self, key: &str) -> Option<String> {
-        fs::read_to_string(self.path(key)).ok()
+        self.read(key).ok().flatten()
     }
 
     fn put(&self, key: &str, value: &str) -> Result<(), Problem> {
-        self.replace(key, value).map_err(|error| {
+        replace(&self.path(key), value.as_bytes()).map_err(|error| {
             unusable(format!("{} could not be written: {error}.", self.path(key).display()))
         })
     }
@@ -62,8 +111,7 @@ impl Store for FileStore {
 }
 
 fn unusable(message: impl Into<String>) -> Problem {
-    let cure = "Set TAPWIRE_HOME to a folder that you can write to.";
-    Problem::new(Origin::Setup, "home_unusable", message, cure)
+    Problem::new(Origin::Setup, "home_unusable", message, HOME_CURE)
 }
 
 #[cfg(test)]

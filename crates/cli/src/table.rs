@@ -7,6 +7,15 @@ const WIDEST: usize = 48;
 
 /// `tsv` with its cells lined up. A line without a tab stays as it is.
 pub fn aligned(tsv: &str) -> String {
+    lined_up(tsv, cut)
+}
+
+/// The same with no cell cut.
+pub fn whole(tsv: &str) -> String {
+    lined_up(tsv, str::to_owned)
+}
+
+fn lined_up(tsv: &str, cut: fn(&str) -> String) -> String {
     let mut widths = Vec::new();
     for line in tsv.lines().filter(|line| line.contains('\t')) {
         for (column, cell) in line.split('\t').enumerate() {

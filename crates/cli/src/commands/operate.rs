@@ -1,17 +1,16 @@
 //! The commands that come from the catalogue.
 
-use std::{
-    io::{self, IsTerminal},
-    rc::Rc,
-};
+use std::{cell::LazyCell, rc::Rc};
 
 use clap::{ArgMatches, Args, Command, FromArgMatches};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tapwire_ops::{Context, Effect, Job, Report};
 use tapwire_screen::view::Field;
 
 use crate::{
     failure::{Exit, Failure, Result},
     files::Disk,
+    listing::Format,
     model, output, phone,
     store::FileStore,
     table,
@@ -27,15 +26,6 @@ const TABLE_FIELDS: [Field; 7] = [
     Field::Checked,
 ];
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub enum Format {
-    Table,
-    Json,
-    Compact,
-    Tsv,
-    Delta,
-}
-
 /// `root` with a command for each operation.
 pub fn add_to(root: Command) -> Command {
     tapwire_ops::commands::add_to(root, |about, command| match about.effect {
@@ -49,28 +39,55 @@ pub async fn execute(
     job: Job,
     arguments: &ArgMatches,
     phone: &phone::Choice,
-    format: Option<Format>,
+    format: Format,
 ) -> Result<()> {
+    let (files, progress) = (Rc::new(Disk), Rc::new(progress_bar()));
     let mut context =
-        Context { driver: None, model: None, reader: None, gate: None, files: Rc::new(Disk) };
+        Context { driver: None, model: None, reader: None, gate: None, files, progress };
     if job.needs.model {
         let choice = model::Choice::from_arg_matches(arguments);
         let choice = choice.map_err(|mistake| tapwire_ops::Error::Usage(mistake.to_string()))?;
         context.model = Some(Rc::new(choice.named()?));
     }
-    let usual = if io::stdout().is_terminal() { Format::Table } else { Format::Json };
-    let format = format.unwrap_or(usual);
+    if job.needs.reader {
+        context.reader = crate::ocr::reader()?;
+    }
     if !job.needs.phone {
         let of = (format == Format::Delta).then(|| "files".into());
-        return print(job.run(context).await?, format, of);
+        return print(run(job, context).await?, format, of);
     }
     let (report, name) = phone
         .with(async |driver| {
-            let report = job.run(Context { driver: Some(driver.clone()), ..context }).await?;
+            let report = run(job, Context { driver: Some(driver.clone()), ..context }).await?;
             Ok((report, phone.name_of(driver)))
         })
         .await?;
     print(report, format, Some(name))
+}
+
+async fn run(job: Job, context: Context) -> tapwire_ops::Result<Report> {
+    match context.model.clone() {
+        Some(client) => model::remembering(&client, job.run(context)).await,
+        None => job.run(context).await,
+    }
+}
+
+/// A bar that appears at a terminal with the first news of a transfer. The phone then checks what
+/// it got, which can take longer than the sending.
+fn progress_bar() -> impl Fn(f64) {
+    let bar = LazyCell::new(|| {
+        let style = ProgressStyle::with_template("Sending {wide_bar} {percent}%");
+        ProgressBar::new(100)
+            .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+            .with_finish(ProgressFinish::AndClear)
+    });
+    move |share| {
+        bar.set_position((share * 100.0) as u64);
+        if share >= 1.0 {
+            bar.finish_and_clear();
+            output::progress("Sent. The phone is installing it, and may ask you to agree.");
+        }
+    }
 }
 
 /// Prints the report. Its screen is kept as the last one shown `of` that phone.

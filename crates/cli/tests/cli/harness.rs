@@ -1,6 +1,6 @@
 //! Starts the binary in a home of its own.
 
-use std::{process::Stdio, time::Duration};
+use std::{path::PathBuf, process::Stdio, time::Duration};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -51,6 +51,20 @@ impl Home {
     pub async fn run(&self, args: &[&str]) -> Ended {
         finish(&mut self.command(args), b"").await
     }
+
+    pub async fn demo(&self, args: &[&str]) -> Ended {
+        self.run(&[&["--demo"], args].concat()).await
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// The demo phone as the last call left it.
+    pub fn phone(&self) -> tapwire_demo::Phone {
+        let saved = std::fs::read_to_string(self.path("state/demo-phone-v1")).unwrap();
+        tapwire_demo::Phone::restore(&saved).unwrap()
+    }
 }
 
 pub async fn finish(command: &mut Command, stdin: &[u8]) -> Ended {
@@ -58,6 +72,12 @@ pub async fn finish(command: &mut Command, stdin: &[u8]) -> Ended {
     // A command may end without reading all of it.
     let _ = child.stdin.take().unwrap().write_all(stdin).await;
     Ended::of(child).await
+}
+
+#[cfg(unix)]
+pub fn signal(child: &Child, signal: rustix::process::Signal) {
+    let id = rustix::process::Pid::from_raw(child.id().unwrap() as i32).unwrap();
+    rustix::process::kill_process(id, signal).unwrap();
 }
 
 /// Starts a command that serves, and reads the address that it prints.
@@ -86,11 +106,17 @@ impl Ended {
         }
     }
 
+    /// The stdout of a success.
+    #[track_caller]
+    pub fn ok(&self) -> &str {
+        assert_eq!(self.code, Some(0), "{self:#?}");
+        &self.stdout
+    }
+
     /// The result of a success.
     #[track_caller]
     pub fn json(&self) -> Value {
-        assert_eq!(self.code, Some(0), "{self:#?}");
-        serde_json::from_str(&self.stdout).unwrap()
+        serde_json::from_str(self.ok()).unwrap()
     }
 
     /// Checks the exit code and the error line, and returns the error's message.

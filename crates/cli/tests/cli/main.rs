@@ -2,10 +2,18 @@
 
 mod adb;
 mod conventions;
+mod eval;
 mod harness;
+mod library;
 mod mock;
+mod models;
 mod operations;
+mod options;
 mod parse;
 mod proxy;
 mod run;
+mod secrets;
 mod site;
+#[cfg(unix)]
+mod terminal;
+mod typing;

@@ -75,7 +75,7 @@ impl Call {
     }
 
     /// Streams `content` as the model's reply.
-    fn say(self, content: &str) {
+    pub fn say(self, content: &str) {
         let chunk = json!({"choices": [{"delta": {"content": content}, "finish_reason": "stop"}]});
         let events = format!("data: {chunk}\n\ndata: [DONE]\n\n");
         self.respond(([("content-type", "text/event-stream")], events));

@@ -8,13 +8,14 @@ use tokio::process::Command;
 
 use crate::{harness::*, mock::Mock};
 
-const DONE: &str = r#"{"action":"done","summary":"Finished"}"#;
+pub const FLAGGED: &str = r#"{"action":"tap","x":9,"y":400,"risk":"sensitive"}"#;
+pub const DONE: &str = r#"{"action":"done","summary":"Finished"}"#;
 
-fn run(home: &Home, mock: &Mock) -> Command {
+pub fn run(home: &Home, mock: &Mock) -> Command {
     home.command(&["run", "Go", "--demo", "--model=seer", "--base-url", &mock.base_url])
 }
 
-async fn scripted(home: &Home, args: &[&str], replies: &[&str]) -> (Ended, Vec<String>) {
+pub async fn scripted(home: &Home, args: &[&str], replies: &[&str]) -> (Ended, Vec<String>) {
     let mut mock = Mock::start().await;
     let mut command = run(home, &mock);
     mock.converse(finish(command.args(args), b"yes\n"), replies).await
@@ -59,10 +60,9 @@ async fn r5_no_other_ending_counts_as_success() {
 
 #[tokio::test]
 async fn a_sensitive_action_needs_yes_and_a_pipe_cannot_give_it() {
-    let tap = r#"{"action":"tap","x":9,"y":400,"risk":"sensitive"}"#;
-    let (refused, _) = scripted(&Home::new(), &[], &[tap]).await;
+    let (refused, _) = scripted(&Home::new(), &[], &[FLAGGED]).await;
     refused.failed(5, "needs_confirmation");
-    let (allowed, requests) = scripted(&Home::new(), &["--yes"], &[tap, DONE]).await;
+    let (allowed, requests) = scripted(&Home::new(), &["--yes"], &[FLAGGED, DONE]).await;
     assert_eq!(allowed.json(), json!({"outcome": "done", "message": "Finished", "steps": 2}));
     assert!(requests[1].contains("Result: done"));
 }
@@ -76,7 +76,7 @@ async fn the_key_goes_to_the_model_and_nothing_that_it_says_steers_the_terminal(
     call.respond((StatusCode::SERVICE_UNAVAILABLE, format!("\u{1b}[2J\u{9b}{KEY}")));
     mock.next().await.respond((StatusCode::UNAUTHORIZED, format!("\u{1b}[2J\u{9b}{KEY}")));
     let ended = Ended::of(child).await;
-    ended.failed(4, "bad_key");
+    ended.failed(4, "bad_api_key");
     let shown = ended.stdout + &ended.stderr;
     assert!(shown.contains("Asking again") && !shown.contains(KEY));
     assert!(!shown.contains(['\u{1b}', '\u{9b}']));
@@ -89,7 +89,6 @@ async fn r14_ctrl_c_stops_a_run_that_waits_for_the_model() {
     let child = run(&home, &mock).env("OPENAI_API_KEY", KEY).spawn().unwrap();
     let unanswered = mock.next().await;
     assert!(!unanswered.headers.contains_key("authorization"));
-    let interrupt = format!("kill -INT {}", child.id().unwrap());
-    assert!(Command::new("sh").args(["-c", &interrupt]).status().await.unwrap().success());
+    signal(&child, rustix::process::Signal::INT);
     Ended::of(child).await.failed(1, "stopped");
 }

@@ -1,0 +1,112 @@
+//! `tapwire run`.
+
+mod options;
+mod report;
+
+pub use options::{Args, prompt};
+use tapwire_agent::{Outcome, Settings, Thread};
+use tapwire_driver::{Driver, Vault};
+use tapwire_model::Client;
+use tokio_util::sync::CancellationToken;
+
+use crate::{
+    failure::{Exit, Failure, Result},
+    listing::Format,
+    memory, model, output,
+    person::Person,
+    phone,
+    store::FileStore,
+    supervisor::Terminal,
+};
+
+const UNRESTRICTED: &str =
+    "Unrestricted: the safety gate is off. The model can pay, delete and send without asking you.";
+
+pub async fn execute(args: Args, phone: &phone::Choice, format: Format) -> Result<()> {
+    let store = FileStore::in_home()?;
+    let settings = Settings { keyboard: phone.keyboard_use(), ..args.settings(&store)? };
+    let client = args.model.clone().client(phone.demo)?;
+    if settings.policy.unrestricted {
+        output::progress(UNRESTRICTED);
+    }
+    let work = async |driver: &Driver, stop: &CancellationToken| {
+        let (name, vault) = (phone.name_of(driver), driver.vault());
+        check_until(&args, &vault)?;
+        let kept = if args.keep_notes { &settings.library.notes[..] } else { &[] };
+        let kept: Vec<_> = kept.iter().map(|note| vault.mask(note)).collect();
+        let last = if args.continues { memory::thread(&store, &name, &vault)? } else { None };
+        if args.continues && last.is_none() && args.task.is_some() {
+            output::progress("This phone has no thread yet, so a new one starts.");
+        }
+        let thread = last.unwrap_or_else(|| Thread::with_notes(&kept));
+        let task = args.task.clone().or_else(|| thread.task()).ok_or_else(|| {
+            let message = "This phone has no earlier task to resume.";
+            Failure::new(Exit::Configuration, "no_thread", message, "Give a task.")
+        })?;
+
+        let terminal = Terminal::new(args.yes, Person::steering(thread.clone()), vault.clone());
+        let run =
+            Run { task: &task, thread: &thread, driver, client: &client, terminal: &terminal };
+        let outcome = model::remembering(&client, run.to_its_end(settings.clone(), stop)).await;
+
+        let notes = thread.notes().into_iter().map(|note| vault.mask(&note));
+        let notes: Vec<_> = notes.filter(|note| args.keep_notes && !kept.contains(note)).collect();
+        let saved = [
+            memory::keep_thread(&store, &name, &thread, &vault),
+            if notes.is_empty() { Ok(()) } else { memory::keep_notes(&store, notes) },
+        ];
+        // What was done on the phone is done, and its outcome matters more.
+        for problem in saved.into_iter().filter_map(Result::err) {
+            terminal.say(&problem.message);
+        }
+        Ok((outcome, terminal.tally.take(), vault))
+    };
+    let (outcome, tally, vault) = phone.with_stop(work).await?;
+    report::print(outcome, tally, &vault, format)
+}
+
+/// The terms are shown to the model, and checked against a masked screen.
+fn check_until(args: &Args, vault: &Vault) -> Result<()> {
+    match args.until.as_ref().map(ToString::to_string) {
+        Some(terms) if vault.mask(&terms) != terms => {
+            let hint = "A screen shows it as [secret]: wait for that, or for other text.";
+            Err(Failure::new(Exit::Usage, "usage", "--until holds a secret's value.", hint))
+        }
+        _ => Ok(()),
+    }
+}
+
+struct Run<'a> {
+    task: &'a str,
+    thread: &'a Thread,
+    driver: &'a Driver,
+    client: &'a Client,
+    terminal: &'a Terminal,
+}
+
+impl Run<'_> {
+    /// Runs the task, and resumes it after each hand-over that a person is there to take.
+    async fn to_its_end(&self, mut settings: Settings, stop: &CancellationToken) -> Outcome {
+        let Self { task, thread, driver, client, terminal } = *self;
+        let max_steps = settings.max_steps;
+        loop {
+            let outcome =
+                tapwire_agent::run(task, thread, driver, client, &settings, terminal, stop).await;
+            terminal.end_line();
+            settings.max_steps = max_steps.saturating_sub(terminal.tally.borrow().steps);
+            settings.policy.allowances.extend(terminal.granted.take());
+            let (Outcome::HandedOver { message }, Some(person), 1..) =
+                (&outcome, &terminal.person, settings.max_steps)
+            else {
+                return outcome;
+            };
+            terminal.say(&format!("Over to you. {message}"));
+            let question = "Do that on the phone, then press Enter to go on. Ctrl-C ends the run.";
+            match stop.run_until_cancelled(person.ask(question)).await.flatten() {
+                Some(line) if line.is_empty() => {}
+                Some(line) => thread.steer(&line),
+                None => return outcome,
+            }
+        }
+    }
+}

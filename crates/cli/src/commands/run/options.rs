@@ -1,0 +1,117 @@
+//! The arguments of `tapwire run`, and the settings that they make.
+
+use tapwire_action::Dialect;
+use tapwire_agent::{Mode, OPTIONAL_ACTIONS, Settings};
+use tapwire_driver::{Allowance, Policy};
+use tapwire_screen::Predicate;
+
+use crate::{
+    allowances,
+    failure::{Exit, Failure, Result},
+    files, memory, model,
+    store::FileStore,
+    values,
+};
+
+/// A prompt goes into every request whole.
+const MAX_PROMPT_CHARS: usize = 100_000;
+
+/// Have a model carry out a task on the phone
+#[derive(clap::Args)]
+#[command(after_help = "At a terminal, a line typed during the run steers it. Ctrl-C stops it.")]
+pub struct Args {
+    /// What to do, in your own words
+    #[arg(value_parser = task, required_unless_present = "continues")]
+    pub task: Option<String>,
+    /// Go on in this phone's last thread; with no task, resume its last one
+    #[arg(long = "continue", short)]
+    pub continues: bool,
+    /// Start from the notes of earlier runs that had this option, and keep this run's
+    #[arg(long)]
+    pub keep_notes: bool,
+    /// What the screen must show for the task to count as done, such as 'text:Sent,!text:Draft'
+    #[arg(long, value_name = "TERMS")]
+    pub until: Option<Predicate>,
+    /// End the run after this many steps
+    #[arg(long, value_name = "N", default_value_t = Settings::default().max_steps)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    max_steps: u32,
+    /// Let the screen turn off as it usually does
+    #[arg(long)]
+    no_stay_awake: bool,
+    /// Dim the screen during the run
+    #[arg(long, conflicts_with = "no_stay_awake")]
+    dim: bool,
+
+    #[command(flatten, next_help_heading = "Model")]
+    pub model: model::Choice,
+    /// The form of the model's replies [default: chosen by its name]
+    #[arg(long, requires = "model")]
+    dialect: Option<Dialect>,
+    /// Instructions in place of Tapwire's own, such as those that the model was trained on
+    #[arg(long, value_name = "FILE")]
+    prompt_file: Option<String>,
+
+    /// automatic, step-by-step (ask before each action) or plan-one-step (print one, do nothing)
+    #[arg(long, default_value = "automatic", value_parser = mode, help_heading = "Safety")]
+    mode: Mode,
+    /// Answer yes to every question, such as about paying, deleting or sending
+    #[arg(long, short, help_heading = "Safety")]
+    pub yes: bool,
+    /// Allow one kind of action in one app for this run, such as send:com.whatsapp; may be repeated
+    #[arg(long, value_name = "KIND:PACKAGE", help_heading = "Safety")]
+    #[arg(value_delimiter = ',', value_parser = allowances::parse)]
+    allow: Vec<Allowance>,
+    /// Turn the safety gate off
+    #[arg(long, help_heading = "Safety")]
+    unrestricted: bool,
+    /// Actions that the model may not use, such as open_url,launch
+    #[arg(long, value_name = "ACTION,...", help_heading = "Safety")]
+    #[arg(value_delimiter = ',', value_parser = action)]
+    without: Vec<String>,
+}
+
+impl Args {
+    /// The settings, with the library and the allowances that are kept in `store`.
+    pub fn settings(&self, store: &FileStore) -> Result<Settings> {
+        let allowances = [allowances::load(store)?, self.allow.clone()].concat();
+        Ok(Settings {
+            dialect: self.dialect,
+            max_steps: self.max_steps,
+            mode: self.mode,
+            policy: Policy { unrestricted: self.unrestricted, allowances },
+            switched_off: self.without.iter().cloned().collect(),
+            prompt: self.prompt_file.as_deref().map(prompt).transpose()?,
+            until: self.until.clone(),
+            stay_awake: !self.no_stay_awake,
+            dim: self.dim,
+            library: memory::library(store)?,
+            ..Settings::default()
+        })
+    }
+}
+
+fn task(text: &str) -> Result<String, &'static str> {
+    values::filled(text).map_err(|_| "the task is empty")
+}
+
+fn mode(text: &str) -> Result<Mode, &'static str> {
+    serde_json::from_value(values::snake(text).replace('_', "-").into())
+        .map_err(|_| "expected automatic, step-by-step or plan-one-step")
+}
+
+fn action(text: &str) -> Result<String, String> {
+    let name = Some(values::snake(text)).filter(|name| OPTIONAL_ACTIONS.contains(&&**name));
+    name.ok_or_else(|| format!("expected one of {}", OPTIONAL_ACTIONS.join(", ")))
+}
+
+pub fn prompt(path: &str) -> Result<String> {
+    let text = files::text(path)?;
+    let fault = match text.chars().count() {
+        0 => "is empty".into(),
+        1..=MAX_PROMPT_CHARS => return Ok(text),
+        _ => format!("is longer than {MAX_PROMPT_CHARS} characters"),
+    };
+    let hint = "Give --prompt-file the model's instructions, or leave it out.";
+    Err(Failure::new(Exit::Usage, "usage", format!("The prompt in {path} {fault}."), hint))
+}

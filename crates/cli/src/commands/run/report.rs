@@ -1,0 +1,74 @@
+//! How a run's ending is printed.
+
+use serde_json::json;
+use tapwire_agent::Outcome;
+use tapwire_driver::{Problem, Vault};
+
+use crate::{
+    failure::{Exit, Failure, Result},
+    listing::Format,
+    output,
+    supervisor::Tally,
+};
+
+/// Prints the outcome, and fails unless it is done or planned.
+pub fn print(outcome: Outcome, tally: Tally, vault: &Vault, format: Format) -> Result<()> {
+    let (name, title, said, hint) = match &outcome {
+        Outcome::Done { summary } => ("done", "Done.", &**summary, ""),
+        Outcome::NotDone { summary } => {
+            ("not_done", "Not done.", &**summary, "Reword the task, or split it into smaller ones.")
+        }
+        Outcome::Failed(problem) => ("failed", "Failed.", &*problem.message, problem.cure),
+        Outcome::Stuck => (
+            "stuck",
+            "Stuck.",
+            "The model chose the same action on the same screen a third time.",
+            "Say in the task how to get past that screen, or choose another model.",
+        ),
+        Outcome::Stopped => {
+            ("stopped", "Stopped.", "", "`tapwire run --continue` goes on from here.")
+        }
+        Outcome::HandedOver { message } => (
+            "handed_over",
+            "Handed over to you.",
+            &**message,
+            "Do that on the phone, then go on with `tapwire run --continue`.",
+        ),
+        Outcome::Planned { summary } => ("planned", "Planned.", &**summary, ""),
+        Outcome::OutOfSteps => (
+            "out_of_steps",
+            "Out of steps.",
+            "",
+            "Go on with `tapwire run --continue`, or raise --max-steps.",
+        ),
+    };
+    let said = vault.mask(said);
+    let sentence = format!("{title} {said}");
+    let sentence = sentence.trim_end();
+    let planned = matches!(outcome, Outcome::Planned { .. });
+    let succeeded = planned || matches!(outcome, Outcome::Done { .. });
+    let action = tally.last_decision.filter(|_| planned).map(|decision| json!(decision));
+    if format == Format::Table {
+        if let Some(used) = tally.usage {
+            output::progress(&format!("In all, {} tokens in and {} out.", used.input, used.output));
+        }
+        // Any other ending is about to appear as the error.
+        if succeeded {
+            output::result(sentence)?;
+        }
+        action.map_or(Ok(()), |action| output::result(&output::json(&action)))?;
+    } else {
+        let mut result = json!({ "outcome": name, "message": said, "steps": tally.steps });
+        for (key, value) in [("action", action), ("usage", tally.usage.map(|used| json!(used)))] {
+            if let Some(value) = value {
+                result[key] = value;
+            }
+        }
+        output::result(&output::json(&result))?;
+    }
+    match outcome {
+        _ if succeeded => Ok(()),
+        Outcome::Failed(problem) => Err(Problem { message: said, ..problem }.into()),
+        _ => Err(Failure::new(Exit::Negative, name, sentence, hint)),
+    }
+}
