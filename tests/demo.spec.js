@@ -29,6 +29,16 @@ test("every suggested task is one that the planner can do", async ({ ui, page })
   }
 });
 
+test("the planner takes a follow-up as its task", async ({ ui, page }) => {
+  await ui.openDemo();
+  await ui.start("Open Settings");
+  await expect(ui.outcome).toContainText(/^Done/);
+  await ui.start("Turn on dark mode");
+  await expect(page.getByRole("article")).toHaveCount(2);
+  await expect(ui.outcome).toContainText(/^Done/);
+  await expect(page.getByRole("article").last()).toContainText(/Dark theme/);
+});
+
 test("an impossible task is shown as not done", async ({ ui }) => {
   await ui.openDemo();
   await ui.start("Book a flight to Lisbon");

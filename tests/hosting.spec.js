@@ -2,9 +2,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "./support/fixtures.js";
-import { ROOT } from "./support/tapwire.js";
-
-const DIST = join(ROOT, "dist");
+import { DIST } from "./support/tapwire.js";
 
 test("the first load is under 700 KB gzipped, and holds nothing of the demo", async ({ ui, page, context }) => {
   const files = [];

@@ -1,7 +1,5 @@
+import { DONE, RISKY } from "./support/actions.js";
 import { expect, test } from "./support/fixtures.js";
-
-const DONE = { action: "done", summary: "All finished." };
-const RISKY = { action: "tap", x: 100, y: 900, risk: "sensitive", message: "This costs money." };
 
 test.describe("on a USB phone", () => {
   test.beforeEach(async ({ ui, usb, model }) => {

@@ -3,9 +3,11 @@
 pub mod clock;
 pub mod demo;
 pub mod fetch;
+pub mod files;
 pub mod pictures;
 pub mod storage;
 pub mod tab;
+pub mod vault;
 
 use wasm_bindgen::{JsCast, JsValue};
 

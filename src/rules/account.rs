@@ -1,6 +1,7 @@
 //! What is known of a step, from the news of its run.
 
 use tapwire_agent::{Event, StepResult, Timing};
+use tapwire_model::Usage;
 
 use super::mark::Mark;
 
@@ -18,6 +19,8 @@ pub struct Account {
     pub action: Option<String>,
     /// The action as a drawing.
     pub mark: Option<Mark>,
+    /// Its tokens, when the provider counts them.
+    pub usage: Option<Usage>,
 }
 
 /// Where a step stands.
@@ -69,7 +72,10 @@ impl Account {
                 Phase::Acting
             }
             Event::Notice(_) => return,
-            Event::Finished(step) => Phase::Finished(step.result, step.timing),
+            Event::Finished(step) => {
+                self.usage = step.usage;
+                Phase::Finished(step.result, step.timing)
+            }
         };
     }
 }

@@ -4,9 +4,12 @@ use std::time::Duration;
 
 use tapwire_action::Dialect;
 use tapwire_agent::{Outcome, StepResult};
+use tapwire_driver::Risk;
+use tapwire_model::Usage;
 
 use super::{
     account::{Account, Phase},
+    advice::advice,
     preferences::Unusable,
     status::Status,
 };
@@ -103,12 +106,13 @@ pub fn outcome(outcome: Outcome) -> (Tone, &'static str, Vec<String>) {
         Outcome::Done { summary } => (Tone::Good, "Done", vec![summary]),
         Outcome::NotDone { summary } => (Tone::Warn, "Not done", vec![summary]),
         Outcome::Failed(problem) => {
-            (Tone::Bad, "Failed", vec![problem.message, problem.cure.into()])
+            let cure = advice(&problem).0;
+            (Tone::Bad, "Failed", vec![problem.message, cure.into()])
         }
         Outcome::Stuck => (
             Tone::Warn,
             "Not done: stuck",
-            fixed("The same action was chosen on the same screen a third time."),
+            fixed("The model went round in circles. Tell it more, or do this part yourself."),
         ),
         Outcome::Stopped => (Tone::Plain, "Stopped", fixed("No further input goes to the phone.")),
         Outcome::HandedOver { message } => (Tone::Warn, "Over to you", vec![message]),
@@ -116,7 +120,7 @@ pub fn outcome(outcome: Outcome) -> (Tone, &'static str, Vec<String>) {
         Outcome::OutOfSteps => (
             Tone::Warn,
             "Not done: out of steps",
-            fixed("Split the task, or raise Max steps in Model settings."),
+            fixed("Resume, split the task, or raise Max steps."),
         ),
     }
 }
@@ -127,6 +131,48 @@ pub fn duration(time: Duration) -> String {
         ms @ ..1000 => format!("{ms} ms"),
         ms => format!("{}.{} s", ms / 1000, ms % 1000 / 100),
     }
+}
+
+/// A step's tokens.
+pub fn tokens(usage: Usage) -> String {
+    format!("{} in, {} out", grouped(usage.input), grouped(usage.output))
+}
+
+/// A run's tokens.
+pub fn run_tokens(usage: Usage) -> String {
+    let cached = (usage.cached > 0).then(|| format!(", {} read from cache", grouped(usage.cached)));
+    format!("Tokens for this run: {}{}", tokens(usage), cached.unwrap_or_default())
+}
+
+fn grouped(count: u64) -> String {
+    match count {
+        ..1000 => count.to_string(),
+        _ => format!("{},{:03}", grouped(count / 1000), count % 1000),
+    }
+}
+
+/// A kind of action that needs a yes.
+pub fn risk(risk: Risk) -> &'static str {
+    match risk {
+        Risk::Pay => "Paying",
+        Risk::Delete => "Deleting",
+        Risk::Send => "Sending",
+        Risk::Grant => "Granting access",
+        Risk::SignOut => "Signing out",
+        Risk::Link => "Links that act",
+        Risk::Flagged => "What the model calls sensitive",
+        Risk::Blind => "Touching what cannot be read",
+        Risk::Step => "Any step",
+    }
+}
+
+/// An action's name, such as `open_url`, as a label.
+pub fn action_name(name: &str) -> String {
+    let mut words = name.replace('_', " ").replace("url", "URL");
+    if let Some(first) = words.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    words
 }
 
 /// The automatic choice in the list of dialects.

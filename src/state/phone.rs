@@ -41,6 +41,13 @@ pub struct Session {
     hand: Rc<Mutex<()>>,
 }
 
+impl Session {
+    /// Whether both are the same connection.
+    pub fn is(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.hand, &other.hand)
+    }
+}
+
 /// The place of one phone in the page.
 #[derive(Clone, Copy)]
 pub struct Phone {
@@ -79,6 +86,11 @@ impl Phone {
     /// Whether the phone can be used now.
     pub fn is_ready(self) -> bool {
         self.session.read().is_some()
+    }
+
+    /// The page's clock.
+    pub fn runtime(self) -> Rc<dyn Runtime> {
+        self.runtime.get_value()
     }
 
     /// What to call the phone.
@@ -137,7 +149,7 @@ impl Phone {
     }
 
     async fn open(self, source: Source) -> Result<Session, Problem> {
-        let runtime = self.runtime.get_value();
+        let runtime = self.runtime();
         let on_waiting = || self.status.set(Status::WaitingForAllow);
         let (connection, planner, store): (_, Option<Rc<dyn Http>>, Rc<dyn Store>) = match source {
             Source::Usb(phone) => {

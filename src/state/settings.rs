@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use tapwire_driver::{Problem, Store};
 
+use super::{library::KeptLibrary, secrets::Secrets};
 use crate::{
     edge::storage::LocalStore,
     rules::preferences::{Preferences, Unusable},
@@ -19,6 +20,8 @@ pub struct Settings {
     /// Why the last edit was not saved.
     pub unsaved: RwSignal<Option<Problem>>,
     pub panel: RwSignal<Panel>,
+    pub library: KeptLibrary,
+    pub secrets: Secrets,
 }
 
 /// Whether the panel is open, and why.
@@ -26,6 +29,8 @@ pub struct Settings {
 pub enum Panel {
     Closed,
     Open,
+    /// Open at the part with this title.
+    At(&'static str),
     /// A task could not start without a model.
     ModelNeeded,
 }
@@ -38,6 +43,8 @@ impl Settings {
             unusable: RwSignal::new(None),
             unsaved: RwSignal::new(None),
             panel: RwSignal::new(Panel::Closed),
+            library: KeptLibrary::load(),
+            secrets: Secrets::load(),
         };
         settings.reload();
         LocalStore::on_change(move || settings.reload());

@@ -1,14 +1,24 @@
-//! The task box, and Stop.
+//! The task box, Stop, and how the next task is run.
 
 use leptos::{ev::KeyboardEvent, html::Textarea, prelude::*};
+use tapwire_agent::Mode;
 
-use super::icon::{self, Icon};
+use super::{
+    field::{Binding, choice, fixed, says},
+    icon::{self, Icon},
+    parts::{button, group, live, remark, when},
+};
 use crate::{rules::wording, state::workbench::Workbench};
 
 /// Safari ends a composition before its Enter arrives, and marks that key with this code alone.
 const IME_KEY_CODE: u32 = 229;
 
-/// Where a task is typed, started and stopped.
+const MODES: [Mode; 3] = [Mode::Automatic, Mode::StepByStep, Mode::PlanOneStep];
+/// By their place in [`MODES`].
+const MODE_NAMES: &[(&str, &str)] =
+    &[("0", "Automatic"), ("1", "Step by step"), ("2", "Plan one step")];
+
+/// Where a task is typed, started, steered and stopped.
 #[component]
 pub fn Composer(bench: Workbench) -> impl IntoView {
     let running = Memo::new(move |_| bench.conversation.is_running());
@@ -30,11 +40,34 @@ pub fn Composer(bench: Workbench) -> impl IntoView {
             bench.submit();
         }
     };
-    let hint = move || {
-        bench.settings.with(|chosen| {
+    let hint = live(move || match (asking.get(), running.get()) {
+        (true, _) => remark("The run waits for your answer."),
+        (_, true) => remark("A message sent now steers the next step."),
+        _ => remark(&bench.settings.with(|chosen| {
             wording::task_hint(bench.queued.get(), bench.phone.is_demo(), chosen.model_name())
-        })
+        })),
+    });
+    let has_turns = move || !bench.conversation.turns.read().is_empty();
+    let placeholder = move || match (running.get(), has_turns()) {
+        (true, _) => "Add to the task",
+        (_, true) => "Follow up",
+        _ => "Describe a task",
     };
+    let send = when(
+        move || running.get() && !bench.draft.read().trim().is_empty(),
+        move || button("primary", "Send", move || bench.submit()),
+    );
+    let options = when(
+        move || !running.get(),
+        move || {
+            let clear = move || {
+                bench.conversation.clear();
+                field.get().inspect(|field| drop(field.focus()));
+            };
+            let afresh = when(has_turns, move || button("quiet", "New conversation", clear));
+            group("options", vec![afresh, mode(bench)])
+        },
+    );
     let start = move || {
         view! {
             <button
@@ -55,7 +88,7 @@ pub fn Composer(bench: Workbench) -> impl IntoView {
                     node_ref=field
                     rows="1"
                     aria-label="Task"
-                    placeholder="Describe a task"
+                    placeholder=placeholder
                     enterkeyhint="go"
                     prop:value=move || bench.draft.get()
                     on:input=move |event| {
@@ -64,6 +97,7 @@ pub fn Composer(bench: Workbench) -> impl IntoView {
                     }
                     on:keydown=on_key
                 />
+                {send}
                 <Show when=move || running.get() fallback=start>
                     <button on:click=move |_| bench.conversation.stop()>
                         <Icon path=icon::SQUARE />
@@ -71,10 +105,22 @@ pub fn Composer(bench: Workbench) -> impl IntoView {
                     </button>
                 </Show>
             </div>
-            <p class="muted small">{hint}</p>
+            {group("under", vec![hint, options])}
         </div>
     }
     .into_any()
+}
+
+fn mode(bench: Workbench) -> AnyView {
+    let binding = Binding::saved(
+        bench.settings,
+        |it| MODES.iter().position(|&mode| mode == it.mode).unwrap_or_default().to_string(),
+        |it, place: String| {
+            it.mode =
+                MODES.get(place.parse::<usize>().unwrap_or_default()).copied().unwrap_or_default();
+        },
+    );
+    choice("How it runs", fixed(MODE_NAMES), says(""), binding)
 }
 
 /// On a touch screen, focus would raise a keyboard over the phone.

@@ -3,13 +3,15 @@
 use leptos::{html::Input, prelude::*};
 use web_sys::File;
 
+use super::parts::button;
+
 /// Hands the chosen files to `on_files`, also when the same ones are chosen again.
-#[component]
-pub fn FileButton(
+pub fn file_button(
     label: &'static str,
     accept: &'static str,
-    on_files: impl Fn(Vec<File>) + 'static,
-) -> impl IntoView {
+    multiple: bool,
+    on_files: Box<dyn Fn(Vec<File>)>,
+) -> AnyView {
     let input = NodeRef::<Input>::new();
     let on_change = move |_| {
         let Some(input) = input.get() else { return };
@@ -18,7 +20,8 @@ pub fn FileButton(
         input.set_value("");
     };
     view! {
-        <button on:click=move |_| input.get().iter().for_each(|input| input.click())>{label}</button>
-        <input type="file" multiple hidden accept=accept node_ref=input on:change=on_change />
+        {button("", label, move || input.get().iter().for_each(|input| input.click()))}
+        <input type="file" multiple=multiple hidden accept=accept node_ref=input on:change=on_change />
     }
+    .into_any()
 }

@@ -1,11 +1,15 @@
 //! The page's components. They draw `state` and call its methods.
 
+mod check;
 mod composer;
+mod field;
 mod file_button;
 mod icon;
 mod notice;
 mod ocr;
+mod parts;
 mod screen;
+mod sections;
 mod settings;
 mod stage;
 mod step;
@@ -20,8 +24,9 @@ use self::{
 };
 use crate::{
     BrowserRuntime,
-    rules::wording::Tone,
+    rules::{section::Section, wording::Tone},
     state::{
+        check::Check,
         ocr::Ocr,
         settings::{Panel, Settings},
         workbench::Workbench,
@@ -33,7 +38,9 @@ use crate::{
 pub fn App() -> impl IntoView {
     let settings = Settings::load();
     let ocr = Ocr::load();
-    let bench = Workbench::new(BrowserRuntime::for_page(), settings, ocr);
+    let runtime = BrowserRuntime::for_page();
+    let check = Check::new(runtime.clone());
+    let bench = Workbench::new(runtime, settings, ocr);
     bench.adopt_permitted_phones();
     let has_phone = Memo::new(move |_| bench.phone.source.read().is_some());
 
@@ -51,18 +58,25 @@ pub fn App() -> impl IntoView {
                 </main>
             </Show>
         </div>
-        <SettingsPanel settings ocr />
+        <SettingsPanel bench check />
     }
 }
 
 #[component]
 fn Bar(bench: Workbench, has_phone: Memo<bool>) -> impl IntoView {
+    let settings = bench.settings;
+    let to_safety = move || settings.panel.set(Panel::At(Section::Safety.title()));
+    let unrestricted = parts::when(
+        move || settings.with(|chosen| chosen.policy.unrestricted),
+        move || parts::button("badge", "Unrestricted", to_safety),
+    );
     view! {
         <header class="bar">
             <h1>
                 <span inner_html=include_str!("../../assets/icon.svg") />
                 "Tapwire"
             </h1>
+            {unrestricted}
             <Show when=move || has_phone.get()>
                 <button
                     class="quiet"

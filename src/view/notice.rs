@@ -3,8 +3,11 @@
 use leptos::prelude::*;
 use tapwire_driver::Problem;
 
-use super::icon::{self, Icon};
-use crate::rules::wording::Tone;
+use super::{
+    icon::{self, Icon},
+    parts::{group, live, nothing},
+};
+use crate::rules::{advice::advice, wording::Tone};
 
 /// A title, lines of plain text, and any buttons as children.
 #[component]
@@ -14,6 +17,11 @@ pub fn Notice(
     #[prop(optional)] lines: Vec<String>,
     #[prop(optional)] children: Option<Children>,
 ) -> impl IntoView {
+    notice(tone, title, lines, children.into_iter().map(|buttons| buttons()).collect())
+}
+
+/// A [`Notice`], as a function.
+pub fn notice(tone: Tone, title: String, lines: Vec<String>, buttons: Vec<AnyView>) -> AnyView {
     let (path, role) = match tone {
         Tone::Good => (icon::CHECK, "status"),
         Tone::Plain | Tone::Busy => (icon::INFO, "status"),
@@ -25,7 +33,7 @@ pub fn Notice(
             <div>
                 <strong>{title}</strong>
                 {lines.into_iter().map(|line| view! { <p>{with_commands(&line)}</p> }).collect_view()}
-                {children.map(|buttons| view! { <div class="buttons">{buttons()}</div> })}
+                {if buttons.is_empty() { nothing() } else { group("buttons", buttons) }}
             </div>
         </div>
     }
@@ -49,5 +57,17 @@ pub fn ProblemNotice(
     #[prop(default = Tone::Bad)] tone: Tone,
     #[prop(optional)] children: Option<Children>,
 ) -> impl IntoView {
-    Notice(NoticeProps { tone, title: problem.message, lines: vec![problem.cure.into()], children })
+    let lines = vec![advice(&problem).0.into()];
+    Notice(NoticeProps { tone, title: problem.message, lines, children })
+}
+
+/// A [`ProblemNotice`], as a function.
+pub fn problem_notice(problem: Problem, buttons: Vec<AnyView>) -> AnyView {
+    let lines = vec![advice(&problem).0.into()];
+    notice(Tone::Bad, problem.message, lines, buttons)
+}
+
+/// The problem in `signal`, while there is one.
+pub fn shown_problem(signal: RwSignal<Option<Problem>>) -> AnyView {
+    live(move || signal.get().map_or_else(nothing, |problem| problem_notice(problem, Vec::new())))
 }

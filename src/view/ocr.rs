@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use tapwire_driver::ocr_models::FILES;
 
-use super::{file_button::FileButton, notice::ProblemNotice};
+use super::{file_button::file_button, notice::shown_problem};
 use crate::state::{
     ocr::{Ocr, Stage},
     settings::{Panel, Settings},
@@ -17,17 +17,17 @@ pub fn OcrSettings(ocr: Ocr) -> impl IntoView {
         view! { <a href=file.url target="_blank" rel="noreferrer">{file.name}</a> }
     });
     view! {
-        <section class="field ocr" aria-label="OCR">
+        <section class="field ocr" aria-label="OCR" data-title="OCR">
             <h3>{move || if is(Stage::Off) { "OCR is off" } else { "OCR is on" }}</h3>
             <p>
                 "OCR reads text that apps only draw, as games and some web pages do. It runs in \
                 this browser, on two model files of 31 MB together."
             </p>
             <Progress ocr />
-            {move || ocr.problem.get().map(|problem| view! { <ProblemNotice problem /> })}
+            {shown_problem(ocr.problem)}
             <div class="buttons" hidden=move || !is(Stage::Off)>
                 <button on:click=move |_| ocr.use_hub()>"Download the models"</button>
-                <FileButton label="Choose the files" accept=".onnx" on_files=move |files| ocr.use_files(files) />
+                {file_button("Choose the files", ".onnx", true, Box::new(move |files| ocr.use_files(files)))}
             </div>
             <p class="links" hidden=move || !is(Stage::Off)>{links}</p>
         </section>
@@ -44,7 +44,7 @@ pub fn OcrNote(ocr: Ocr, settings: Settings) -> impl IntoView {
             <button
                 class="quiet small"
                 hidden=move || ocr.stage.get() != Stage::Off
-                on:click=move |_| settings.panel.set(Panel::Open)
+                on:click=move |_| settings.panel.set(Panel::At("OCR"))
             >
                 "OCR is off"
             </button>

@@ -1,34 +1,31 @@
-//! The model settings.
-
-use std::str::FromStr;
+//! The settings panel.
 
 use leptos::{html::Dialog, prelude::*};
-use tapwire_action::Dialect;
-use tapwire_model::{BaseUrl, clean_key};
 
 use super::{
+    check::ModelCheck,
     icon::{self, Icon},
-    notice::{Notice, ProblemNotice},
+    notice::{Notice, shown_problem},
     ocr::OcrSettings,
+    sections::sections,
 };
 use crate::{
-    rules::{
-        preferences::{MOST_STEPS, Preferences, parse_step_limit},
-        wording::{self, Tone},
-    },
+    rules::wording::{self, Tone},
     state::{
-        ocr::Ocr,
+        check::Check,
         settings::{Panel, Settings},
+        workbench::Workbench,
     },
 };
 
 /// A sheet over the page. The browser gives a modal dialog its focus handling and Escape.
 #[component]
-pub fn SettingsPanel(settings: Settings, ocr: Ocr) -> impl IntoView {
+pub fn SettingsPanel(bench: Workbench, check: Check) -> impl IntoView {
+    let Workbench { settings, ocr, .. } = bench;
     let dialog = NodeRef::<Dialog>::new();
     Effect::new(move || match (dialog.get(), settings.panel.get()) {
         (Some(dialog), Panel::Closed) => dialog.close(),
-        (Some(dialog), _) => drop(dialog.show_modal()),
+        (Some(dialog), panel) => show(&dialog, panel),
         (None, _) => {}
     });
     // This event comes late: the panel may have been opened again meanwhile.
@@ -56,12 +53,26 @@ pub fn SettingsPanel(settings: Settings, ocr: Ocr) -> impl IntoView {
                     at each step. Changes are saved in this browser as you type."
                 </p>
                 <Warnings settings />
-                <Fields settings />
+                {sections(bench)}
+                <ModelCheck check settings />
                 <OcrSettings ocr />
             </div>
         </dialog>
     }
     .into_any()
+}
+
+/// Opens at the part that was asked for, or else at the top.
+fn show(dialog: &web_sys::HtmlDialogElement, panel: Panel) {
+    dialog.show_modal().ok();
+    dialog.set_scroll_top(0.0);
+    if let Panel::At(title) = panel
+        && let Ok(Some(part)) = dialog.query_selector(&format!("[data-title='{title}']"))
+    {
+        part.set_attribute("open", "").ok();
+        // By then the part has been drawn, and there is room to bring it to the top.
+        request_animation_frame(move || request_animation_frame(move || part.scroll_into_view()));
+    }
 }
 
 #[component]
@@ -82,110 +93,5 @@ fn Warnings(settings: Settings) -> impl IntoView {
             }
         })
     };
-    let unsaved = move || settings.unsaved.get().map(|problem| view! { <ProblemNotice problem /> });
-    (needed, unusable, unsaved)
-}
-
-#[component]
-fn Fields(settings: Settings) -> impl IntoView {
-    let dialects = Dialect::ALL.map(|it| view! { <option value=it.name()>{it.name()}</option> });
-    let automatic = move || settings.with(|it| wording::automatic_dialect(it.model_name()));
-    view! {
-        <Field
-            settings
-            label="Base URL"
-            placeholder="https://api.openai.com/v1"
-            help="For Ollama on this computer, http://localhost:11434/v1."
-            read=|it| it.base_url.clone()
-            write=|it, text| it.base_url = text
-            check=|text| BaseUrl::from_str(text).err().map(|error| error.to_string())
-        />
-        <Field
-            settings
-            label="API key"
-            kind="password"
-            help="Used for that address only. A local server usually needs none."
-            read=|it| it.api_key.clone()
-            write=|it, text| it.api_key = text
-            check=|text| clean_key(text).err().map(|error| error.to_string())
-        />
-        <Field
-            settings
-            label="Model"
-            help="Its name at the provider. Left empty, the demo phone uses the demo planner."
-            read=|it| it.model.clone()
-            write=|it, text| it.model = text
-            check=|_| None
-        />
-        <div class="field">
-            <label for="dialect">"Dialect"</label>
-            <select
-                id="dialect"
-                aria-describedby="dialect-help"
-                prop:value=move || settings.with(|it| it.dialect.map_or("", Dialect::name))
-                on:change=move |event| {
-                    settings.edit(|it| it.dialect = event_target_value(&event).parse().ok());
-                }
-            >
-                <option value="">{automatic}</option>
-                {dialects}
-            </select>
-            <p id="dialect-help">"How the model writes its actions."</p>
-        </div>
-        <Field
-            settings
-            label="Max steps"
-            help="A run that has not finished by then is ended."
-            read=|it| it.max_steps.to_string()
-            write=|it, text| it.max_steps = parse_step_limit(&text).unwrap_or(it.max_steps)
-            check=|text| {
-                let complaint = || format!("Give a whole number from 1 to {MOST_STEPS}.");
-                parse_step_limit(text).is_none().then(complaint)
-            }
-        />
-    }
-    .into_any()
-}
-
-/// One line of text, saved as it is typed. `check` is heard once the field is left.
-#[component]
-fn Field(
-    settings: Settings,
-    label: &'static str,
-    help: &'static str,
-    #[prop(default = "text")] kind: &'static str,
-    #[prop(optional)] placeholder: &'static str,
-    read: fn(&Preferences) -> String,
-    write: fn(&mut Preferences, String),
-    check: fn(&str) -> Option<String>,
-) -> impl IntoView {
-    let id = label.to_lowercase().replace(' ', "-");
-    let help_id = format!("{id}-help");
-    let value = Memo::new(move |_| settings.with(read));
-    let complaint = RwSignal::new(None::<String>);
-    view! {
-        <div class="field" class:bad=move || complaint.read().is_some()>
-            <label for=id.clone()>{label}</label>
-            <input
-                id=id
-                type=kind
-                placeholder=placeholder
-                autocomplete="off"
-                autocapitalize="off"
-                spellcheck="false"
-                aria-describedby=help_id.clone()
-                aria-invalid=move || complaint.read().is_some().to_string()
-                prop:value=value
-                on:input=move |event| {
-                    complaint.set(None);
-                    settings.edit(|it| write(it, event_target_value(&event)));
-                }
-                on:change=move |event| complaint.set(check(&event_target_value(&event)))
-            />
-            <p id=help_id aria-live="polite">
-                {move || complaint.get().unwrap_or_else(|| help.into())}
-            </p>
-        </div>
-    }
-    .into_any()
+    (needed, unusable, shown_problem(settings.unsaved))
 }

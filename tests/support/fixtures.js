@@ -1,14 +1,14 @@
 // What every journey gets: the served page by its public names, a model and a USB phone.
 import { test as base, expect } from "@playwright/test";
 import { startModel } from "./model.js";
-import { withTapwire } from "./tapwire.js";
+import { DIST, withTapwire } from "./tapwire.js";
 import { fakeUsb } from "./usb.js";
 
 export { expect };
 
 export const test = base.extend({
   site: [
-    ({}, use) => withTapwire(["serve", "--port", "0", "--site", "dist"], (port) => use(`http://127.0.0.1:${port}/`)),
+    ({}, use) => withTapwire(["serve", "--port", "0", "--site", DIST], (port) => use(`http://127.0.0.1:${port}/`)),
     { scope: "worker" },
   ],
   baseURL: ({ site }, use) => use(site),
@@ -61,6 +61,23 @@ export function userInterface(page) {
       await page.goto("./");
       await button("Connect phone").click();
       await expect(screen).toBeVisible();
+    },
+    /** Opens the settings, and unfolds one of their sections. */
+    async openSection(title) {
+      if (!(await page.getByRole("dialog").isVisible())) await button("Model settings").click();
+      const section = page.locator(`details[data-title="${title}"]`);
+      if ((await section.getAttribute("open")) === null) await section.locator("> summary").click();
+      return section;
+    },
+    closeSettings: () => page.keyboard.press("Escape"),
+    async fill(values) {
+      for (const [name, value] of Object.entries(values)) await field(name).fill(value);
+    },
+    /** Gives a file to the chooser that the button `name` opens. */
+    async chooseFile(name, content) {
+      const chooser = page.waitForEvent("filechooser");
+      await button(name).click();
+      await (await chooser).setFiles({ name: "chosen", mimeType: "", buffer: Buffer.from(content) });
     },
     async setModel(url) {
       await button("Model settings").click();

@@ -4,10 +4,13 @@ import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 
 const CORS = { "access-control-allow-origin": "*", "access-control-allow-headers": "authorization, content-type" };
+const LISTED = ["test-small", "test-large"];
+const USAGE = { prompt_tokens: 1200, completion_tokens: 30 };
 
 export async function startModel() {
   const server = createServer((request, response) => {
     if (request.method === "OPTIONS") response.writeHead(204, CORS).end();
+    else if (request.method === "GET") response.writeHead(200, CORS).end(JSON.stringify({ data: LISTED.map((id) => ({ id })) }));
     else server.emit("chat", request, response, once(response, "close"));
   });
   const chats = on(server, "chat");
@@ -32,11 +35,18 @@ async function chat(request, response, closed) {
     headers: request.headers,
     /** What the model was told of the phone's screen. */
     screen: content.map((part) => part.text ?? "").join(""),
+    /** The whole request. */
+    text: JSON.stringify(body),
     /** Resolves when the reply has ended, or the page has hung up. */
     closed,
     think: (text) => send({ reasoning_content: text }),
     reply(action) {
-      send({ content: JSON.stringify(action) }, "stop");
+      const message = { content: JSON.stringify(action) };
+      if (!body.stream) {
+        return response.writeHead(200, CORS).end(JSON.stringify({ choices: [{ message, finish_reason: "stop" }], usage: USAGE }));
+      }
+      send(message, "stop");
+      response.write(`data: ${JSON.stringify({ choices: [], usage: USAGE })}\n\n`);
       response.end("data: [DONE]\n\n");
     },
     fail: (status, headers, text) => response.writeHead(status, { ...CORS, ...headers }).end(text),

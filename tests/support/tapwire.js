@@ -3,9 +3,11 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 
 export const ROOT = join(import.meta.dirname, "../..");
+/** The built page. */
+export const DIST = resolve(ROOT, process.env.TAPWIRE_DIST ?? "dist");
 
 /** Runs `tapwire ARGS` and hands `use` the loopback port that it announces. */
 export async function withTapwire(args, use) {
@@ -16,11 +18,11 @@ export async function withTapwire(args, use) {
   const closed = once(child, "close");
   let output = "";
   try {
-    const port = await new Promise((resolve, reject) => {
+    const port = await new Promise((announced, reject) => {
       const read = (chunk) => {
         output += chunk;
         const found = output.match(/127\.0\.0\.1:(\d+)\D/);
-        if (found) resolve(Number(found[1]));
+        if (found) announced(Number(found[1]));
       };
       child.stdout.on("data", read);
       child.stderr.on("data", read);

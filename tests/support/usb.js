@@ -50,6 +50,8 @@ export async function fakeUsb(page, port) {
       phone.trusting = true;
       socket.write(Buffer.concat(withheld.slice(0, 2)));
     },
+    /** Every shell line that has reached the phone. */
+    services: () => services,
     /** Every input command that has reached the phone. */
     inputs: () => services.flatMap((line) => line.match(/\binput (tap|swipe|keyevent)[\w ]*/g) ?? []),
   });

@@ -1,0 +1,60 @@
+//! The library in use, kept in step with what is saved.
+
+use leptos::prelude::*;
+use tapwire_agent::Library;
+use tapwire_driver::Problem;
+
+use crate::edge::storage::LocalStore;
+
+/// As many as a thread can start with.
+const NOTES_KEPT: usize = 30;
+
+/// The cards, tools, aliases and notes that all phones share.
+#[derive(Clone, Copy)]
+pub struct KeptLibrary {
+    /// The built-in one, while the saved one cannot be read.
+    pub content: RwSignal<Library>,
+    /// Why the saved one cannot be read.
+    pub problem: RwSignal<Option<Problem>>,
+}
+
+impl KeptLibrary {
+    /// Loads it, and follows what other tabs save.
+    pub fn load() -> Self {
+        let library = Self { content: RwSignal::default(), problem: RwSignal::new(None) };
+        library.reload();
+        LocalStore::on_change(move || library.reload());
+        library
+    }
+
+    /// Changes what is saved now, or nothing: so what cannot be read is never saved over.
+    pub fn edit<T>(
+        self,
+        change: impl FnOnce(&mut Library) -> Result<T, Problem>,
+    ) -> Result<T, Problem> {
+        let mut library = Library::load(&LocalStore)?;
+        let result = change(&mut library)?;
+        self.replace(library).map(|()| result)
+    }
+
+    /// Saves `library` over whatever is there.
+    pub fn replace(self, library: Library) -> Result<(), Problem> {
+        library.save(&LocalStore).inspect(|()| self.reload())
+    }
+
+    /// Adds notes for later conversations. The oldest make room.
+    pub fn keep_notes(self, notes: Vec<String>) -> Result<(), Problem> {
+        self.edit(|library| {
+            library.notes.retain(|old| !notes.contains(old));
+            library.notes.extend(notes);
+            library.notes.drain(..library.notes.len().saturating_sub(NOTES_KEPT));
+            Ok(())
+        })
+    }
+
+    fn reload(self) {
+        let loaded = Library::load(&LocalStore);
+        self.problem.set(loaded.as_ref().err().cloned());
+        self.content.set(loaded.unwrap_or_default());
+    }
+}
