@@ -5,19 +5,20 @@ use std::rc::Rc;
 use leptos::prelude::*;
 use tapwire_action::Action;
 use tapwire_adb::Runtime;
-use tapwire_driver::Problem;
+use tapwire_driver::{Problem, Vault};
 use tapwire_model::{Client, Http, Profile};
 use wasm_bindgen_futures::spawn_local;
 
 use super::{
     conversation::Conversation,
+    keyboard::Keyboard,
     ocr::Ocr,
     phone::{Phone, Session, Source},
     settings::{Panel, Settings},
 };
 use crate::{
     edge::fetch::{Fetch, announced},
-    rules::{status::Status, wording::DEMO_PLANNER},
+    rules::{section::Section, status::Status, wording::DEMO_PLANNER},
     usb::{self, UsbPhone},
 };
 
@@ -28,6 +29,7 @@ pub struct Workbench {
     pub conversation: Conversation,
     pub settings: Settings,
     pub ocr: Ocr,
+    pub keyboard: Keyboard,
     /// A failure that leaves the phone as it was: of the chooser, or of a person's own input.
     pub notice: RwSignal<Option<Problem>>,
     /// The text in the task box.
@@ -39,9 +41,11 @@ pub struct Workbench {
 impl Workbench {
     /// A workbench with no phone yet.
     pub fn new(runtime: Rc<dyn Runtime>, settings: Settings, ocr: Ocr) -> Self {
+        let phone = Phone::new(runtime);
         let bench = Self {
-            phone: Phone::new(runtime),
-            conversation: Conversation::new(),
+            phone,
+            conversation: Conversation::new(settings),
+            keyboard: Keyboard::new(phone),
             settings,
             ocr,
             notice: RwSignal::new(None),
@@ -64,6 +68,11 @@ impl Workbench {
                 if session.planner.is_none() {
                     ocr.warm_up();
                 }
+            }
+        });
+        Effect::new(move || {
+            if let Some(session) = &*phone.session.read() {
+                session.driver.set_vault(Vault::clone(&settings.secrets.vault.read()));
             }
         });
         bench
@@ -138,23 +147,45 @@ impl Workbench {
         self.submit();
     }
 
-    /// Starts the task in the box. Whenever it cannot start, it stays there.
+    /// Starts the task in the box, or steers the run with it. Whenever it cannot, it stays there.
     pub fn submit(self) {
-        let task = self.draft.read_untracked().trim().to_owned();
+        let text = self.draft.read_untracked().trim().to_owned();
         self.queued.set(false);
-        if task.is_empty() || self.conversation.is_running() {
+        if text.is_empty() {
             return;
         }
-        let Some(session) = self.phone.session.get_untracked() else {
-            return self.queued.set(!matches!(self.phone.status.get(), Status::Failed(_)));
-        };
-        let Some((http, profile, settings)) = self.model_for(&session) else {
-            return self.settings.panel.set(Panel::ModelNeeded);
-        };
-        self.draft.set(String::new());
-        self.notice.set(None);
-        let client = Client::new(http, session.driver.runtime().clone(), profile);
-        self.conversation.start(task, &self.phone.name(), session, client, settings);
+        if self.conversation.is_running() {
+            self.draft.set(String::new());
+            self.conversation.steer(&text);
+        } else if self.phone.is_ready() {
+            self.start(text);
+        } else {
+            self.queued.set(!matches!(self.phone.status.get(), Status::Failed(_)));
+        }
+    }
+
+    /// Runs `task` once the vault is open: until then, no secret could be masked.
+    pub fn start(self, task: String) {
+        let Some(session) = self.phone.session.get_untracked() else { return };
+        spawn_local(async move {
+            let Ok(vault) = self.settings.secrets.open().await else {
+                return self.settings.panel.set(Panel::At(Section::Secrets.title()));
+            };
+            let same_phone = self.phone.session.get_untracked().is_some_and(|it| it.is(&session));
+            if !same_phone || self.conversation.is_running() {
+                return;
+            }
+            let Some((http, profile, settings)) = self.model_for(&session) else {
+                return self.settings.panel.set(Panel::ModelNeeded);
+            };
+            if self.draft.read_untracked().trim() == task {
+                self.draft.set(String::new());
+            }
+            self.notice.set(None);
+            session.driver.set_vault(vault);
+            let client = Client::new(http, session.driver.runtime().clone(), profile);
+            self.conversation.start(&task, &self.phone.name(), session, client, settings);
+        });
     }
 
     fn model_for(
@@ -165,7 +196,8 @@ impl Workbench {
             (Some(planner), None) => {
                 // The planner answers in the worker, so nothing goes to this address.
                 let profile = Profile::new("localhost".parse().ok()?, "", DEMO_PLANNER);
-                let settings = tapwire_agent::Settings { dialect: None, ..chosen.for_agent() };
+                let settings =
+                    tapwire_agent::Settings { dialect: None, prompt: None, ..chosen.for_agent() };
                 Some((planner.clone(), Profile { stream: false, ..profile }, settings))
             }
             _ => Some((
