@@ -1,7 +1,8 @@
 //! The page's end of the worker that holds the demo phone and its planner.
 //!
-//! Bytes are ADB, in both directions. A string is a chat request, and the strings that come back
-//! answer the requests in order. The worker's first message, `null`, says that it is listening.
+//! Bytes are ADB, in both directions. A string is a chat request or, after `exam `, a question of
+//! the model check; the strings that come back answer them in order. The worker's first message,
+//! `null`, says that it is listening.
 
 use std::{cell::RefCell, collections::VecDeque, rc::Rc};
 
@@ -67,16 +68,24 @@ impl DemoWorker {
         });
         Ok((demo, ChannelLink::new(to_phone, from_phone)))
     }
+
+    /// Puts a question of the model check to the worker.
+    pub async fn examine(&self, question: &str) -> Option<String> {
+        self.ask(format!("exam {question}")).await.ok()
+    }
+
+    async fn ask(&self, message: String) -> Result<String, String> {
+        self.worker.post_message(&message.into()).map_err(|thrown| message_of(&thrown))?;
+        let (asker, answer) = oneshot::channel();
+        self.askers.borrow_mut().push_back(asker);
+        Ok(answer.await.map_err(|_| "the demo planner has stopped")?)
+    }
 }
 
 impl Http for DemoWorker {
     fn send(&self, request: HttpRequest) -> LocalBoxFuture<'_, Result<HttpResponse, String>> {
         Box::pin(async move {
-            let body = request.body.unwrap_or_default();
-            self.worker.post_message(&body.into()).map_err(|thrown| message_of(&thrown))?;
-            let (asker, answer) = oneshot::channel();
-            self.askers.borrow_mut().push_back(asker);
-            let answer = answer.await.map_err(|_| "the demo planner has stopped")?;
+            let answer = self.ask(request.body.unwrap_or_default()).await?;
             Ok(HttpResponse::json(200, answer))
         })
     }

@@ -4,7 +4,7 @@ use std::{cell::RefCell, rc::Rc};
 
 use gloo_events::EventListener;
 use js_sys::{Array, Uint8Array};
-use tapwire_demo::{Config, Phone, planner::Planner};
+use tapwire_demo::{Config, Phone, exam, planner::Planner};
 use tapwire_web::BrowserRuntime;
 use tokio::sync::mpsc::unbounded_channel;
 use wasm_bindgen::{JsCast, JsValue};
@@ -18,16 +18,22 @@ pub fn start() {
     let (to_phone, from_page) = unbounded_channel();
     let (to_page, mut from_phone) = unbounded_channel::<Vec<u8>>();
     let phone = Rc::new(RefCell::new(Phone::new(Config::default())));
-    spawn_local(tapwire_demo::serve(phone, BrowserRuntime::for_worker(), from_page, to_page));
+    let runtime = BrowserRuntime::for_worker();
+    spawn_local(tapwire_demo::serve(phone.clone(), runtime, from_page, to_page));
 
     let mut planner = Planner::default();
     let asker = page.clone();
     EventListener::new(&page, "message", move |event| {
         let data = event.unchecked_ref::<MessageEvent>().data();
-        match data.as_string() {
-            Some(request) => asker.post_message(&planner.answer(&request).into()).ok(),
-            None => to_phone.send(Uint8Array::from(data).to_vec()).ok(),
+        let Some(request) = data.as_string() else {
+            to_phone.send(Uint8Array::from(data).to_vec()).ok();
+            return;
         };
+        let answer = match request.strip_prefix("exam ") {
+            Some(question) => exam::answer(&mut phone.borrow_mut(), question),
+            None => planner.answer(&request),
+        };
+        asker.post_message(&answer.into()).ok();
     })
     .forget();
 
