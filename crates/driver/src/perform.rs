@@ -40,8 +40,12 @@ impl Driver {
             Action::Home => phone.input(android.key(tapwire_android::Key::Home)).await,
             Action::OpenUrl { url } => phone.input(android.open_url(url)).await,
             Action::Launch { app, package_name } => {
-                let app = self.find_app(package_name.as_ref().unwrap_or(app)).await?;
-                phone.input(android.launch(&app)).await
+                let mut found = self.find_app(package_name.as_ref().unwrap_or(app)).await;
+                // A model may know the name and misremember the package.
+                if found.is_err() && package_name.as_ref().is_some_and(|package| package != app) {
+                    found = self.find_app(app).await;
+                }
+                phone.input(android.launch(&found?)).await
             }
             Action::InputText { text, clear } => self.type_exactly(text, *clear, screen).await,
             Action::Paste => phone.input(android.key(tapwire_android::Key::Paste)).await,

@@ -93,8 +93,9 @@ impl Run<'_> {
         let asleep = matches!(screen.trouble(), Some(Trouble::Dark | Trouble::Locked));
         self.turned_screen_off &= asleep;
         let wakes = asleep && !self.turned_screen_off;
-        if wakes {
-            self.driver.wake().await?;
+        if wakes && self.driver.wake().await.is_err() {
+            // Whatever keeps it locked, the person is asked to unlock it.
+            return self.driver.observe(Need::Picture).await;
         }
         if wakes || need != first_need {
             screen = self.driver.observe(need).await?;

@@ -24,7 +24,7 @@ fn r18_a_missing_app_goes_back_to_the_model_with_near_matches() {
     on_phone(Config::default(), async |rig| {
         let replies = [
             r#"{"action":"launch","app":"Note"}"#,
-            r#"{"action":"launch","app":"dev.tapwire.notes"}"#,
+            r#"{"action":"launch","app":"Notes","package":"org.example.guess"}"#,
             DONE,
         ];
         let (outcome, asked) = Script::new(&rig, &replies).run(&rig).await;
@@ -107,5 +107,38 @@ fn an_unplug_fails_the_run() {
         let script = Script::new(&rig, &[&tap("Settings")])
             .thinking(2, move |_| phone.borrow_mut().unplug());
         assert_eq!(failure(&script.run(&rig).await.0), "disconnected");
+    });
+}
+
+#[test]
+fn a_phone_with_a_pin_is_handed_over_unseen() {
+    on_phone(Config::default(), async |rig| {
+        rig.phone.borrow_mut().state.pin = Some("2468".into());
+        rig.phone.borrow_mut().lock();
+        let (outcome, asked) = Script::new(&rig, &[DONE]).run(&rig).await;
+        let Outcome::HandedOver { message } = outcome else { panic!("{outcome:?}") };
+        assert!(message.contains("locked") && asked.is_empty(), "{message}");
+    });
+}
+
+#[test]
+fn a_crashed_app_is_named_and_is_no_success() {
+    on_phone(Config::default(), async |rig| {
+        rig.open(Screen::Notes);
+        rig.phone.borrow_mut().state.dialog = Some(tapwire_demo::Dialog::Crashed);
+        let (outcome, asked) = Script::new(&rig, &[DONE]).run(&rig).await;
+        assert_eq!(failure(&outcome), "app_in_trouble");
+        assert!(asked[0].text().contains("crashed"));
+    });
+}
+
+#[test]
+fn a_maker_that_drops_input_silently_is_named() {
+    let mut config = Config::default();
+    config.faults.input_dropped = true;
+    on_phone(config, async |rig| {
+        let (outcome, _) = Script::new(&rig, &[&tap("Settings")]).run(&rig).await;
+        let Outcome::Failed(problem) = outcome else { panic!("{outcome:?}") };
+        assert!(problem.cure.contains("USB模拟点击"), "{problem:?}");
     });
 }
