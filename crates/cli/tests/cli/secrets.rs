@@ -42,7 +42,7 @@ async fn a_secret_typed_into_a_visible_field_is_in_no_request_output_or_file() {
         assert!(ended.ok().contains("[secret]"), "{ended:#?}");
         shown += &ended.stdout;
     }
-    shown += &home.demo(&["tap", "--text", VALUE]).await.failed(1, "no_match");
+    shown += &home.demo(&["tap", "--text", VALUE]).await.failed(1, "selector_not_found");
     shown += home.demo(&["screenshot", "--marks"]).await.ok();
     shown += home.run(&["secrets"]).await.ok();
     assert!(!shown.contains("walrus") && !all_files(home.0.path()).contains("walrus"));
