@@ -5,10 +5,7 @@
 use futures::TryStreamExt;
 use js_sys::{Array, ArrayBuffer, Uint8Array};
 use leptos::prelude::window;
-use tapwire_driver::{
-    Origin, Problem,
-    ocr_models::{FILES, ModelFile},
-};
+use tapwire_driver::{Origin, PinnedFile, Problem, ocr_models::FILES};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use wasm_streams::ReadableStream;
@@ -24,7 +21,7 @@ pub type Models = [ArrayBuffer; 2];
 /// The models that this browser has kept, if it has both.
 pub async fn kept() -> Option<Models> {
     let cache = cache().await.ok()?;
-    let read = async |file: ModelFile| {
+    let read = async |file: PinnedFile| {
         let response: Response = settled(cache.match_with_str(file.name)).await.ok()?;
         let content = settled(response.array_buffer().ok()?).await.ok()?;
         checked(file, content).await.ok()
@@ -36,7 +33,7 @@ pub async fn kept() -> Option<Models> {
 pub async fn download(folder: Option<&str>, progress: impl Fn(f64)) -> Result<Models, Problem> {
     let total: u64 = FILES.iter().map(|file| file.bytes).sum();
     let mut arrived = 0;
-    let mut get = async |file: ModelFile| {
+    let mut get = async |file: PinnedFile| {
         let url = folder.map_or(file.url.into(), |folder| format!("{folder}{}", file.name));
         let content = fetch(&url, file.bytes, |count| {
             arrived += count;
@@ -49,7 +46,7 @@ pub async fn download(folder: Option<&str>, progress: impl Fn(f64)) -> Result<Mo
 
 /// Takes both from files of the user's, whatever they are called.
 pub async fn from_files(files: &[File]) -> Result<Models, Problem> {
-    let take = async |file: ModelFile| {
+    let take = async |file: PinnedFile| {
         let fits = files.iter().find(|given| given.size() as u64 == file.bytes);
         let given = fits.or_else(|| files.iter().find(|given| given.name() == file.name));
         let given = given.ok_or_else(|| {
@@ -104,7 +101,7 @@ async fn fetch(url: &str, limit: u64, mut count: impl FnMut(u64)) -> Result<Arra
     settled(Blob::new_with_u8_array_sequence(&chunks)?.array_buffer()).await
 }
 
-async fn checked(file: ModelFile, content: ArrayBuffer) -> Result<ArrayBuffer, Problem> {
+async fn checked(file: PinnedFile, content: ArrayBuffer) -> Result<ArrayBuffer, Problem> {
     let hash = async {
         if !window().is_secure_context() {
             return Err("only a page on HTTPS or localhost can check them".into());
@@ -121,7 +118,7 @@ async fn settled<T: JsCast>(promise: js_sys::Promise) -> Result<T, JsValue> {
     JsFuture::from(promise).await?.dyn_into()
 }
 
-fn not_downloaded(file: ModelFile, thrown: &JsValue) -> Problem {
+fn not_downloaded(file: PinnedFile, thrown: &JsValue) -> Problem {
     Problem::new(
         Origin::Provider,
         "ocr_download_failed",

@@ -3,18 +3,15 @@
 use std::{
     fs::{self, File},
     io::{self, Read, Write},
-    time::Duration,
 };
 
-use futures::{TryStreamExt, future::LocalBoxFuture};
-use reqwest::redirect;
+use futures::future::LocalBoxFuture;
 use tapwire_driver::{Origin, Problem};
 use tapwire_ops::{Error, Files, Result};
 
 use crate::{failure, http};
 
 const MAX_TEXT_MIB: u64 = 4;
-const DOWNLOAD_LIMIT: Duration = Duration::from_secs(60);
 
 /// A text file, or stdin for `-`, the same whichever editor saved it.
 pub fn text(path: &str) -> failure::Result<String> {
@@ -62,24 +59,7 @@ impl Files for Disk {
                 cure,
             )
         };
-        let broke = move |error: reqwest::Error| {
-            failed(error.status().map_or(http::root_cause(&error).to_string(), |s| s.to_string()))
-        };
-        Box::pin(async move {
-            // No key is sent, and a hash vouches for the content, so a redirect does no harm.
-            let client = http::client(|client| {
-                client.redirect(redirect::Policy::default()).timeout(DOWNLOAD_LIMIT)
-            });
-            let client = client.map_err(|_| failed("HTTPS could not be set up".into()))?;
-            let response = client.get(url).send().await.and_then(|it| it.error_for_status());
-            let (mut body, mut content) = (response.map_err(broke)?.bytes_stream(), Vec::new());
-            while content.len() as u64 <= bytes
-                && let Some(chunk) = body.try_next().await.map_err(broke)?
-            {
-                content.extend_from_slice(&chunk);
-            }
-            Ok(content)
-        })
+        Box::pin(async move { Ok(http::download(url, bytes, |_| ()).await.map_err(failed)?) })
     }
 
     fn save(&self, path: Option<&str>, png: &[u8]) -> Result<String> {

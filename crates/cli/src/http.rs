@@ -9,6 +9,7 @@ use tapwire_model::{BaseUrl, Http, HttpRequest, HttpResponse};
 use crate::failure::{Exit, Failure, Result};
 
 const CONNECT_LIMIT: Duration = Duration::from_secs(15);
+const DOWNLOAD_SILENCE: Duration = Duration::from_secs(30);
 
 /// A client that follows no redirect, so that a key stays with its own server.
 pub fn client(adjust: impl FnOnce(ClientBuilder) -> ClientBuilder) -> Result<Client> {
@@ -28,6 +29,26 @@ pub fn client(adjust: impl FnOnce(ClientBuilder) -> ClientBuilder) -> Result<Cli
 /// The innermost error. It says what happened and, unlike the outermost, does not quote the URL.
 pub fn root_cause(error: &reqwest::Error) -> &(dyn Error + 'static) {
     iter::successors(error.source(), |&cause| cause.source()).last().unwrap_or(error)
+}
+
+/// Fetches a pinned file of `bytes`, reporting each piece's size, or says why it cannot.
+pub async fn download(url: &str, bytes: u64, arrived: impl Fn(u64)) -> Result<Vec<u8>, String> {
+    let why = |error: reqwest::Error| {
+        error.status().map_or_else(|| root_cause(&error).to_string(), |status| status.to_string())
+    };
+    // No key is sent, and a hash vouches for the content, so a redirect does no harm.
+    let client =
+        client(|it| it.redirect(redirect::Policy::default()).read_timeout(DOWNLOAD_SILENCE));
+    let client = client.map_err(|_| "HTTPS could not be set up")?;
+    let response = client.get(url).send().await.and_then(|it| it.error_for_status());
+    let (mut body, mut content) = (response.map_err(why)?.bytes_stream(), Vec::new());
+    while content.len() as u64 <= bytes
+        && let Some(chunk) = body.try_next().await.map_err(why)?
+    {
+        content.extend_from_slice(&chunk);
+        arrived(chunk.len() as u64);
+    }
+    Ok(content)
 }
 
 /// The chat client's network.

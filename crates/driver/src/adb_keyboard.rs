@@ -1,52 +1,24 @@
 //! Where to get ADB Keyboard, which types any character. It is GPL-2.0, so it is not bundled.
 
-use sha2::{Digest, Sha256};
-
-use crate::{Info, Origin, Problem};
+use crate::{Info, Origin, PinnedFile, Problem};
 
 /// Its releases, for a phone that [`DOWNLOAD`] does not suit.
 pub const RELEASES_URL: &str = "https://github.com/senzhk/ADBKeyBoard/releases";
 
 /// The build in its author's repository, at an address that a page may fetch.
-pub const DOWNLOAD: Download = Download {
+pub const DOWNLOAD: PinnedFile = PinnedFile {
+    name: "ADBKeyboard.apk",
     url: "https://raw.githubusercontent.com/senzhk/ADBKeyBoard/4b513f3313b8392b316b37e9c08b0be2def79dda/ADBKeyboard.apk",
     bytes: 17_374,
     sha256: "e698adea5633135a067b038f9a0cf41baa4de09888713a81593fb2b9682cdc59",
+    mismatch: (
+        Origin::Setup,
+        "keyboard_download_damaged",
+        "Try again, or get the APK from its releases and install that file.",
+    ),
 };
 
 const ANDROID_16: u32 = 36;
-
-/// An APK, pinned by its hash.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Download {
-    /// Where it is.
-    pub url: &'static str,
-    /// Its size.
-    pub bytes: u64,
-    /// Its SHA-256, in hex.
-    pub sha256: &'static str,
-}
-
-impl Download {
-    /// Whether `content` is this file.
-    pub fn check(&self, content: &[u8]) -> Result<(), Problem> {
-        self.check_digest(&Sha256::digest(content))
-    }
-
-    /// The same from its SHA-256, for a browser, which has its own.
-    pub fn check_digest(&self, digest: &[u8]) -> Result<(), Problem> {
-        let hex: String = digest.iter().map(|byte| format!("{byte:02x}")).collect();
-        if hex == self.sha256 {
-            return Ok(());
-        }
-        Err(Problem::new(
-            Origin::Setup,
-            "keyboard_download_damaged",
-            format!("The download is not the expected ADB Keyboard: its SHA-256 is {hex}."),
-            "Try again, or get the APK from its releases and install that file.",
-        ))
-    }
-}
 
 /// Whether [`DOWNLOAD`] works on this phone.
 pub fn download_suits(phone: &Info) -> Result<(), Problem> {

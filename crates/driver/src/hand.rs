@@ -1,11 +1,11 @@
 //! A series of looks and inputs that belong together.
 
-use std::{collections::BTreeSet, rc::Rc};
+use std::rc::Rc;
 
 use tapwire_action::{Action, Decision};
 use tapwire_screen::Elements;
 
-use crate::{Consent, Driver, Need, Observation, Origin, Problem, Refusal, Watch, limits};
+use crate::{Consent, Driver, Need, Observation, Origin, Problem, Refusal, Watch};
 
 /// Who chose what is done to the phone.
 #[derive(Clone, Copy)]
@@ -30,12 +30,6 @@ impl Driver {
     /// A hand on this phone.
     pub fn hand<'a>(&'a self, chooser: Chooser<'a>) -> Hand<'a> {
         Hand { driver: self, chooser, seen: None, _watch: self.attend() }
-    }
-
-    /// The packages of the apps that have an icon.
-    pub async fn app_packages(&self) -> Result<BTreeSet<String>, Problem> {
-        let apps = limits::command(&**self.runtime(), self.phone.android.launchable_apps()).await?;
-        Ok(apps.into_iter().map(|app| app.package).collect())
     }
 
     /// `screen` as OCR alone sees it, whatever its tree says.

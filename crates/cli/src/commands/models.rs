@@ -3,13 +3,10 @@
 use std::{
     fs,
     path::{Path, PathBuf},
-    time::Duration,
 };
 
-use futures::TryStreamExt;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use reqwest::redirect;
-use tapwire_driver::ocr_models::{FILES, ModelFile};
+use tapwire_driver::{PinnedFile, ocr_models::FILES};
 use url::Url;
 
 use crate::{
@@ -18,8 +15,6 @@ use crate::{
     ocr::models,
     output, store,
 };
-
-const SILENCE_LIMIT: Duration = Duration::from_secs(30);
 
 /// Get or check the OCR models (31 MB), and print their folder
 #[derive(clap::Args)]
@@ -61,42 +56,29 @@ pub async fn execute(args: Args) -> Result<()> {
     output::result(&folder.display().to_string())
 }
 
-async fn download(file: ModelFile, mirror: Option<&Url>) -> Result<Vec<u8>> {
+async fn download(file: PinnedFile, mirror: Option<&Url>) -> Result<Vec<u8>> {
     let mirrored =
         mirror.map(|url| format!("{}/{}", url.as_str().trim_end_matches('/'), file.name));
-    let failed = |error: reqwest::Error| {
-        let cause = error.status().map_or(http::root_cause(&error).to_string(), |s| s.to_string());
-        Failure::new(
-            Exit::Model,
-            "ocr_download_failed",
-            format!("{} could not be downloaded: {cause}.", file.name),
-            "Try again, or get the files another way (docs/ocr.md) and pass --from DIR.",
-        )
-    };
-    // The hub redirects to its file servers. No key is sent, and the hash vouches for the content.
-    let client = http::client(|client| {
-        client.redirect(redirect::Policy::default()).read_timeout(SILENCE_LIMIT)
-    })?;
-    let response = client.get(mirrored.as_deref().unwrap_or(file.url)).send().await;
-    let mut body = response.and_then(|it| it.error_for_status()).map_err(failed)?.bytes_stream();
-
     let style = ProgressStyle::with_template("{msg} {wide_bar} {bytes}/{total_bytes}");
     let bar = ProgressBar::new(file.bytes)
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
         .with_message(file.name)
         .with_finish(ProgressFinish::AndClear);
-    let mut content = Vec::new();
-    while content.len() as u64 <= file.bytes
-        && let Some(chunk) = body.try_next().await.map_err(failed)?
-    {
-        content.extend_from_slice(&chunk);
-        bar.inc(chunk.len() as u64);
-    }
+    let url = mirrored.as_deref().unwrap_or(file.url);
+    let content =
+        http::download(url, file.bytes, |count| bar.inc(count)).await.map_err(|cause| {
+            Failure::new(
+                Exit::Model,
+                "ocr_download_failed",
+                format!("{} could not be downloaded: {cause}.", file.name),
+                "Try again, or get the files another way and pass --from DIR.",
+            )
+        })?;
     file.check(&content)?;
     Ok(content)
 }
 
-fn keep(folder: &Path, file: ModelFile, content: &[u8]) -> Result<()> {
+fn keep(folder: &Path, file: PinnedFile, content: &[u8]) -> Result<()> {
     let path = folder.join(file.name);
     fs::create_dir_all(folder).and_then(|()| store::replace(&path, content)).map_err(|error| {
         let message = format!("{} could not be written: {error}.", path.display());

@@ -2,10 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use tapwire_driver::{
-    Origin, Problem,
-    ocr_models::{FILES, ModelFile},
-};
+use tapwire_driver::{Origin, PinnedFile, Problem, ocr_models::FILES};
 
 use crate::environment::variable;
 
@@ -36,7 +33,7 @@ pub fn find() -> Result<Option<PathBuf>, Problem> {
 }
 
 /// One file's content, checked.
-pub async fn read(folder: &Path, file: ModelFile) -> Result<Vec<u8>, Problem> {
+pub async fn read(folder: &Path, file: PinnedFile) -> Result<Vec<u8>, Problem> {
     let path = folder.join(file.name);
     let unreadable = |error| missing(format!("{} could not be read: {error}.", path.display()));
     let content = tokio::fs::read(&path).await.map_err(unreadable)?;
