@@ -69,6 +69,7 @@ test("a run resumes after a hand-over, and after an unplug with nothing lost", a
   await usb.plug();
   await ui.button("Resume").click();
   expect((await model.next()).text).toContain("Use the work account");
+  await ui.stop();
 });
 
 test("step by step asks about a harmless tap, and plan one step sends nothing", async ({ ui, usb, model }) => {
@@ -86,6 +87,7 @@ test("step by step asks about a harmless tap, and plan one step sends nothing", 
   await ui.button("Approve").click();
   await model.next();
   expect(usb.inputs()).toHaveLength(1);
+  await ui.stop();
 });
 
 test("an allowance spares the question until it is removed, even during a run", async ({ ui, usb, model }) => {
@@ -119,6 +121,7 @@ test("unrestricted mode shows while it is on, and leaves an action switched off"
   (await model.next()).reply(RISKY);
   await model.next();
   expect(usb.inputs()).toEqual(["input tap 125 1125"]);
+  await ui.stop();
 
   await ui.button("Unrestricted").click();
   await ui.field("Unrestricted mode").uncheck();

@@ -16,6 +16,7 @@ test("the demo task ends on the Wi-Fi screen, with no key", async ({ ui, page, m
   const { screen } = await model.next();
   expect(screen).toContain('app="com.android.settings"');
   expect(screen).toMatch(/switch "[^"]*Wi.Fi/);
+  await ui.stop();
 });
 
 test("every suggested task is one that the planner can do", async ({ ui, page }) => {

@@ -13,7 +13,7 @@ test("Chinese is typed once ADB Keyboard is installed from a file", async ({ ui,
   (await model.next()).reply(typing);
   await expect(ui.steps.nth(2)).toContainText("ADB Keyboard is not installed");
   await model.next();
-  await ui.button("Stop").click();
+  await ui.stop();
 
   const section = await ui.openSection("Keyboard");
   await expect(section).toContainText("Not installed");
@@ -25,6 +25,7 @@ test("Chinese is typed once ADB Keyboard is installed from a file", async ({ ui,
   await ui.button("Resume").click();
   (await model.next()).reply(typing);
   expect((await model.next()).screen).toMatch(/<screen.*你好，世界/s);
+  await ui.stop();
 });
 
 test("a download that is not the pinned file is not installed", async ({ ui, page }) => {
@@ -32,7 +33,7 @@ test("a download that is not the pinned file is not installed", async ({ ui, pag
   // Answered in the page, so nothing leaves this computer.
   await page.evaluate((bytes) => (window.fetch = async () => new Response(Uint8Array.from(bytes))), [...APK]);
   const section = await ui.openSection("Keyboard");
-  await ui.button("Download and install").click();
+  await ui.button("Install it").click();
   await expect(section.getByRole("alert")).toContainText("SHA-256");
   await expect(section).toContainText("Not installed");
 });

@@ -27,6 +27,7 @@ test("imported cards and tools and a new alias reach the run", async ({ ui, page
   expect(inNotes.text).toContain("Titles come first.");
   inNotes.reply({ action: "custom_tool", tool: "address" });
   expect((await model.next()).text).toContain("4 Mill Lane");
+  await ui.stop();
 
   await ui.openSection("Tools");
   await ui.button("Edit address").click();

@@ -96,4 +96,5 @@ test("the request follows the settings, and a refused field stays out after a re
   await ui.openDemo();
   await ui.start("Do it again");
   expect((await model.next()).body).not.toHaveProperty("reasoning_effort");
+  await ui.stop();
 });

@@ -86,6 +86,11 @@ export function userInterface(page) {
       await field("Model").fill("test-model");
       await page.keyboard.press("Escape");
     },
+    /** Ends a run, which must not outlive the test's model. */
+    async stop() {
+      await button("Stop").click();
+      await expect(turn.locator(".outcome")).toContainText(/^Stopped/);
+    },
     async start(task) {
       await field("Task").fill(task);
       await field("Task").press("Enter");

@@ -74,7 +74,7 @@ fn ways_to_install(Workbench { keyboard, phone, .. }: Workbench) -> AnyView {
     let suits = phone.session.get().is_some_and(|it| download_suits(it.driver.info()).is_ok());
     let download = when(
         move || suits && keyboard.stage.get() != Stage::Installed,
-        move || button("primary", "Download and install", move || keyboard.install(None)),
+        move || button("primary", "Install it", move || keyboard.install(None)),
     );
     let on_files = move |mut files: Vec<_>| {
         if let Some(file) = files.pop() {
@@ -83,7 +83,7 @@ fn ways_to_install(Workbench { keyboard, phone, .. }: Workbench) -> AnyView {
     };
     let choose = file_button("Choose an APK", ".apk", false, Box::new(on_files));
     let lead = if suits {
-        "It comes from "
+        "It is downloaded from "
     } else {
         "Android 16 and later need version 2.5 or later, from "
     };

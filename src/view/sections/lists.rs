@@ -90,7 +90,7 @@ pub fn aliases(bench: Workbench) -> Vec<AnyView> {
         let rows = Aliases::built_in().0.into_iter().map(|(name, packages)| {
             group("row", vec![paragraph("", &name), remark(&packages.join("\n"))])
         });
-        group("rows table", rows.collect())
+        group("rows names", rows.collect())
     };
     vec![
         remark(

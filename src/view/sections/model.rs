@@ -25,7 +25,7 @@ const BASE_URL: Field = Field {
 };
 const API_KEY: Field = Field {
     check: |text| clean_key(text).err().map(|error| error.to_string()),
-    ..Field::new(Kind::Password, "API key", "Sent to that address only. A local server needs none.")
+    ..Field::new(Kind::Password, "API key", "Sent to that address only. Local servers need none.")
 };
 const MODEL: Field =
     Field::new(Kind::Line, "Model", "Left empty, the demo phone uses the demo planner.");
