@@ -87,3 +87,13 @@ test.describe("the CLI", () => {
     }
   });
 });
+
+test("a browser that cannot run OCR says so, and downloads nothing for it", async ({ page, ui, usb }) => {
+  await page.addInitScript(() => (WebAssembly.validate = () => false));
+  const requests = [];
+  page.on("request", (request) => requests.push(request.url()));
+  await ui.openUsb(usb);
+  await ui.button("OCR is off").click();
+  await expect(page.getByRole("region", { name: "OCR" })).toContainText("SIMD");
+  expect(requests.filter((url) => /ocr|onnx/.test(url))).toEqual([]);
+});

@@ -13,6 +13,22 @@ use tapwire_driver::{Origin, Problem, TextReader};
 use tapwire_screen::{Frame, PictureRect, TextLine};
 use wasm_bindgen::JsValue;
 
+/// Whether this browser can run the workers' module.
+pub fn support() -> Result<(), Problem> {
+    // A module whose one function uses a relaxed SIMD instruction.
+    const PROBE: &[u8] = b"\0asm\x01\0\0\0\x01\x05\x01\x60\0\x01\x7b\x03\x02\x01\0\
+        \x0a\x0f\x01\x0d\0\x41\0\xfd\x0f\x41\0\xfd\x0f\xfd\x80\x02\x0b";
+    if js_sys::WebAssembly::validate(&js_sys::Uint8Array::from(PROBE)).unwrap_or(false) {
+        return Ok(());
+    }
+    Err(Problem::new(
+        Origin::Setup,
+        "ocr_unsupported",
+        "This browser or processor lacks the WebAssembly SIMD that OCR needs.",
+        "Use Chrome 114 or later.",
+    ))
+}
+
 /// Reads frames in workers, which start at the first read and end when it is dropped.
 pub struct WorkerReader {
     models: [ArrayBuffer; 2],
@@ -74,7 +90,7 @@ impl TextReader for WorkerReader {
                 Origin::Provider,
                 "ocr_failed",
                 format!("OCR failed: {}.", cause.trim_end_matches('.')),
-                "Check the connection to this page's server and try again, or turn OCR off.",
+                "Check the connection to this page's server, and try again.",
             )
         }))
     }

@@ -16,7 +16,7 @@ use crate::{
     edge::fetch::announced,
     ocr::{
         models::{self, Models},
-        reader::WorkerReader,
+        reader::{self, WorkerReader},
     },
 };
 
@@ -108,6 +108,9 @@ impl Ocr {
     }
 
     fn offer(self, models: impl Future<Output = Result<Models, Problem>> + 'static) {
+        if let Err(problem) = reader::support() {
+            return self.problem.set(Some(problem));
+        }
         let start = async move {
             let models = models.await.inspect_err(|problem| {
                 self.problem.set(Some(problem.clone()));

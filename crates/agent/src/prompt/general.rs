@@ -21,7 +21,7 @@ pub fn request(dialect: Dialect, situation: &Situation) -> Request {
         ),
         Message::user(format!("Task: {}", situation.history.task)),
     ];
-    messages.extend(situation.history.digest().map(Message::user));
+    messages.extend(situation.digest().map(Message::user));
     for turn in &situation.history.turns {
         messages.push(Message::assistant(format!("{}\n{}", turn.thought, turn.call).trim_start()));
         messages.push(Message::user(if xml {

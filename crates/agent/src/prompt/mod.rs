@@ -125,9 +125,13 @@ impl Situation<'_> {
         remarks.into_iter().flatten().chain(steers).map(|line| format!("\n{line}")).collect()
     }
 
-    /// The task, and what is too old to be replayed whole.
+    /// What is too old to be replayed whole. It may hold a value that has become a secret since.
+    fn digest(&self) -> Option<String> {
+        self.history.digest().map(|digest| self.vault.mask(&digest))
+    }
+
     fn task_and_digest(&self) -> String {
-        let digest = self.history.digest().map(|digest| format!("\n\n{digest}"));
+        let digest = self.digest().map(|digest| format!("\n\n{digest}"));
         format!("{}{}", self.history.task, digest.unwrap_or_default())
     }
 

@@ -12,6 +12,6 @@ mod requests;
 mod restoring;
 mod rig;
 mod script;
-mod threads;
 mod secrets;
+mod threads;
 mod typing;

@@ -69,7 +69,7 @@ fn screen_of(picture: PictureSize, extent: DeviceSize) -> DeviceSize {
 }
 
 /// One look at a screen.
-#[expect(clippy::large_enum_variant, reason = "there is one at a time")]
+#[allow(clippy::large_enum_variant, reason = "there is one at a time")]
 pub(crate) enum Sight {
     /// With the time at which the look began.
     Phone(Observation, Duration),
