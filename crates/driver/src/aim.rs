@@ -68,10 +68,27 @@ pub fn on_target(decision: &Decision, screen: &Observation) -> Result<Action, Pr
     {
         *at = screen.point_on(screen.elements.by_handle(handle)?)?;
     }
+    if let Some(handle) = &decision.target
+        && matches!(action, Action::InputText { .. } | Action::TypeSecret { .. })
+    {
+        screen.check_focus_reached(handle)?;
+    }
     Ok(action)
 }
 
 impl Observation {
+    /// Whether the tap on the field with this handle gave it the focus. A field that is gone has
+    /// opened a screen with its own, as search boxes do.
+    pub(crate) fn check_focus_reached(&self, handle: &str) -> Result<(), Problem> {
+        let kept = self.elements.focused_field().is_some_and(|focused| focused.handle != handle);
+        if kept && self.elements.by_handle(handle).is_ok() {
+            let message = "Another field kept the focus, so nothing was typed.";
+            let cure = "Name a field that takes text.";
+            return Err(Problem::new(Origin::Request, "no_focused_field", message, cure));
+        }
+        Ok(())
+    }
+
     /// A point at which a touch reaches `element` and nothing else.
     pub fn point_on(&self, element: &Element) -> Result<DevicePoint, Problem> {
         element.tap_point(&self.layout).ok_or_else(|| {

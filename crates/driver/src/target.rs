@@ -93,34 +93,22 @@ impl Hand<'_> {
         Ok(Reached { at: screen.point_on(&element)?, element })
     }
 
-    /// Gives `target` the focus, and makes sure that typing has somewhere to go. With no target,
-    /// that is the field which has the focus already.
-    pub async fn focus(&mut self, target: Option<&Target>) -> Result<(), Problem> {
-        let mut wanted = None;
-        if let Some(target) = target {
-            let element = self.find(target).await?;
-            if element.role == Role::Field && element.focused == Some(true) {
-                // A tap would move the caret into the middle of the text.
-                return Ok(());
-            }
-            let reached = self.uncover(element).await?;
-            self.send(reached.aim(Action::Tap { at: reached.at })).await?;
-            wanted = Some(reached.element.handle);
+    /// Gives the field `target` the focus. Nothing else is tapped for typing's sake: a button would
+    /// be pressed, and the text would go to whichever field has the focus.
+    pub async fn focus(&mut self, target: &Target) -> Result<(), Problem> {
+        let element = self.find(target).await?;
+        if element.role != Role::Field {
+            let message = format!("{:?} is not a text field, so nothing was done.", element.label);
+            let cure = "Name a field. If this opens one, tap it, then type with no target.";
+            return Err(refused("not_a_field", message, cure));
         }
-        let screen = self.screen().await?;
-        let focused = screen.elements.focused_field();
-        let passed_over = wanted.and_then(|handle| screen.elements.by_handle(&handle).ok());
-        let passed_over = passed_over.filter(|field| field.role == Role::Field);
-        let problem = match (focused, passed_over) {
-            (Some(focused), Some(field)) if focused.handle != field.handle => {
-                "Another field kept the focus, so nothing was typed."
-            }
-            (None, _) if screen.layout.keyboard.is_none() && !screen.has_poor_tree() => {
-                "No text field has the focus, so nothing was typed."
-            }
-            _ => return Ok(()),
-        };
-        Err(refused("no_focused_field", problem, "Name a field that takes text."))
+        // A tap would move the caret into the middle of the text.
+        if element.focused == Some(true) {
+            return Ok(());
+        }
+        let reached = self.uncover(element).await?;
+        self.send(reached.aim(Action::Tap { at: reached.at })).await?;
+        self.screen().await?.check_focus_reached(&reached.element.handle)
     }
 }
 

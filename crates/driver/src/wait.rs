@@ -103,8 +103,15 @@ impl Hand<'_> {
             |(term, result): (&Term, &TermResult)| is_text(term) && result.holds == term.absent;
         if ends && predicate.terms().iter().zip(known).any(unseen) {
             let screen = self.read().await?;
+            let claims_absence = predicate.terms().iter().any(|term| is_text(term) && term.absent);
             return Ok(match &screen.text {
                 Some(Err(problem)) if screen.has_poor_tree() => Err(problem.clone()),
+                None if claims_absence && screen.has_poor_tree() => Err(refused(
+                    "cannot_tell",
+                    "Part of this screen is only drawn and OCR did not read it, so text cannot be \
+                     known to be absent.",
+                    "Get the OCR models, or wait for something that appears.",
+                )),
                 _ => screen.terms(predicate),
             });
         }

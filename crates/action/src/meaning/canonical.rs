@@ -51,10 +51,14 @@ impl Reader<'_> {
         let reason = self.remark(&["reason", "thought"]);
         let decision = Decision { action, reason, sensitive, message, target };
         let Some(field) = element.filter(|_| types) else { return Some(decision) };
+        // The tap would press a button, and the text would go to whichever field has the focus.
+        if field.role != tapwire_screen::Role::Field {
+            return self.bad("target", "a text field. If it only opens one, tap it first");
+        }
         let tap =
             Decision { action: Action::Tap { at: self.centre_of(field) }, ..decision.clone() };
         let reason = decision.reason.clone();
-        let actions = vec![tap, Decision { target: None, ..decision }];
+        let actions = vec![tap, decision];
         Some(Decision { reason, ..Action::Sequence { actions }.into() })
     }
 

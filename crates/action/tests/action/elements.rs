@@ -45,7 +45,7 @@ fn an_index_on_typing_taps_that_field_first() {
     let typing = |index| invoke("type", &[("text", "Oslo"), ("index", index)]);
     let click = |index| invoke("click", &[("index", index)]);
     let tap = json!({"action": "tap", "x": 500, "y": 300, "target": elements[0].handle});
-    let text = json!({"action": "input_text", "text": "Oslo", "target": null});
+    let text = json!({"action": "input_text", "text": "Oslo", "target": elements[0].handle});
     check_in(
         &view,
         MobilerunXml,
@@ -55,7 +55,8 @@ fn an_index_on_typing_taps_that_field_first() {
                 &(typing("0") + &click("1")),
                 &json!({"actions": [tap, text, {"x": 400}]}).to_string(),
             ),
-            (&typing("-1"), &text.to_string()),
+            (&typing("-1"), r#"{"action": "input_text", "text": "Oslo", "target": null}"#),
+            (&typing("1"), "bad_value"),
             (&typing("2"), "bad_value"),
             (&click("-1"), "bad_value"),
         ],

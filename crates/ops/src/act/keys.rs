@@ -77,7 +77,11 @@ impl Operation for Input {
         };
         let target = pick.target(handle)?;
         then.job(Self::ABOUT, async move |hand| {
-            hand.focus(target.as_ref()).await?;
+            if let Some(target) = &target {
+                hand.focus(target).await?;
+            }
+            // What changed is told against this look, and typing reuses it.
+            hand.screen().await?;
             hand.send(typing).await?;
             if submit {
                 hand.send(Action::Key { key: Key::Enter }).await?;

@@ -141,3 +141,11 @@ fn a_models_call_passes_the_gate_and_a_persons_does_not() {
         assert_eq!(rig.phone.borrow().state.notes.len(), 29);
     });
 }
+
+#[test]
+fn input_presses_no_button() {
+    on(Screen::Network, async |rig| {
+        rig.no("input", json!({ "text": "Airplane mode", "value": "on" }), "not_a_field").await;
+        assert_eq!(rig.inputs(), 0);
+    });
+}
