@@ -155,6 +155,8 @@ impl Conversation {
         let message = self.settings.secrets.mask(message);
         self.thread.read_value().steer(&message);
         self.unheard.set_value(true);
+        // An action that waits for a yes was planned without the message.
+        self.answer(Answer::No);
         self.turns.read_untracked().last().inspect(|turn| turn.add(Aside::Message(message)));
     }
 

@@ -74,6 +74,6 @@ impl HandleError {
 
     /// What the user can do about it.
     pub fn cure(&self) -> &'static str {
-        "Look at the screen again and use a handle from the new list."
+        "Look at the screen again and use a handle from the new list; a label is not a handle."
     }
 }

@@ -67,6 +67,9 @@ impl Consent for Run<'_> {
                 return Answer::Yes;
             }
             let answer = self.supervisor.confirm(&request).await;
+            if self.thread.is_steered() {
+                return Answer::No;
+            }
             if answer == Answer::Always {
                 self.policy.borrow_mut().allowances.extend(request.allowance());
             }
@@ -133,6 +136,9 @@ impl Run<'_> {
             Ok(()) => {}
             Err(Refusal::Stale(what)) => {
                 effect.result = StepResult::NotCarriedOut(format!("{what}{partly}"))
+            }
+            Err(Refusal::Declined) if self.thread.is_steered() => {
+                effect.result = StepResult::NotCarriedOut(format!("{STEERED}{partly}"));
             }
             Err(Refusal::Declined) => {
                 effect.result = StepResult::NotCarriedOut(format!("you said no{partly}"));

@@ -185,3 +185,39 @@ fn taps_that_differ_and_change_nothing_end_as_stuck() {
         assert_eq!(rig.hits().len(), 8);
     });
 }
+
+#[test]
+fn typing_at_something_that_is_no_field_presses_nothing_and_overwrites_nothing() {
+    on_phone(Config::default(), async |rig| {
+        rig.open(Screen::Notes);
+        let typing = r#"{"action":"input_text","text":"x","clear":true,"target":"«Edit note»"}"#;
+        let replies = [&tap("Groceries"), &tap("Oats"), typing];
+        assert_eq!(failure(&Script::new(&rig, &replies).run(&rig).await.0), "bad_value");
+        assert_eq!(rig.hits().len(), 2);
+        assert!(rig.phone.borrow().state.field(Field::NoteBody).starts_with("Oats"));
+    });
+}
+
+#[test]
+fn text_is_not_taken_for_absent_on_a_screen_that_cannot_be_read() {
+    on_phone(Config::default(), async |mut rig| {
+        rig.open(Screen::CanvasMenu);
+        rig.settings.until = Some("!text:Play".parse().unwrap());
+        assert_eq!(failure(&Script::new(&rig, &[DONE]).run(&rig).await.0), "cannot_tell");
+    });
+}
+
+#[test]
+fn a_message_withdraws_an_action_that_waits_for_a_yes() {
+    on_phone(Config::default(), async |rig| {
+        rig.answer.set(Answer::Yes);
+        rig.answer_after.set(std::time::Duration::from_secs(20));
+        let script = Script::new(&rig, &[&tap(at_checkout(&rig, false)), DONE]);
+        let objection = async {
+            rig.runtime.sleep(std::time::Duration::from_secs(10)).await;
+            rig.thread.steer("No, do not pay");
+        };
+        let ((outcome, _), ()) = futures::join!(script.run(&rig), objection);
+        assert_eq!((outcome, rig.questions.borrow().len(), orders(&rig)), (done(), 1, 0));
+    });
+}

@@ -16,6 +16,8 @@ const SWITCH: &str = "turn switch enable disable activate deactivate toggle";
 const TYPE: &str = "type enter write";
 const ADD: &str = "add create make write";
 const SCROLL: &str = "scroll";
+/// Verbs that it cannot act on. They still begin a clause, which is then refused at once.
+const BEYOND: &str = "search send buy";
 /// Words that may come before a clause's verb.
 const PREAMBLE: &str = "can could would you please first now next finally also just";
 
@@ -67,7 +69,7 @@ impl Token<'_> {
     }
 
     fn is_verb(&self) -> bool {
-        [OPEN, TAP, SWITCH, TYPE, ADD, SCROLL].iter().any(|verbs| self.is(verbs))
+        [OPEN, TAP, SWITCH, TYPE, ADD, SCROLL, BEYOND].iter().any(|verbs| self.is(verbs))
     }
 }
 

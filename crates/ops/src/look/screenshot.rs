@@ -53,6 +53,9 @@ impl Operation for Screenshot {
         ensure(scale > 0.0 && scale <= 1.0, "The scale is more than 0 and at most 1.")?;
         ensure(self.max_width != Some(0), "The width is at least 1.")?;
         ensure(self.out.as_deref() != Some(""), "The file's name is empty.")?;
+        let name = self.out.as_deref().unwrap_or_default().to_lowercase();
+        let other_format = [".jpg", ".jpeg", ".webp", ".gif"].iter().any(|end| name.ends_with(end));
+        ensure(!other_format, "A screenshot is a PNG, so end its name in .png.")?;
         Ok(Job::new(Needs::PHONE, async move |context| {
             let need = if self.marks { Need::Elements } else { Need::Picture };
             let screen = context.driver()?.observe(need).await?;

@@ -61,10 +61,13 @@ impl Saved {
     }
 }
 
-/// A tree may cover just a part of its screen, but where it is the larger, the picture was shrunk.
+/// A tree may cover just a part of its screen, but where it is the larger or has the picture's
+/// shape, the picture was scaled.
 fn screen_of(picture: PictureSize, extent: DeviceSize) -> DeviceSize {
     let (size, extent) = (picture.to_f32(), extent.to_f32());
-    let scale = (extent.width / size.width).max(extent.height / size.height).max(1.0);
+    let (across, down) = (extent.width / size.width, extent.height / size.height);
+    let same_shape = (across / down - 1.0).abs() < 0.005;
+    let scale = if same_shape { across } else { across.max(down).max(1.0) };
     (size * scale).round().try_cast().unwrap_or(picture).cast_unit()
 }
 

@@ -26,20 +26,20 @@ pub fn print(outcome: Outcome, tally: Tally, vault: &Vault, format: Format) -> R
             "Say in the task how to get past that screen, or choose another model.",
         ),
         Outcome::Stopped => {
-            ("stopped", "Stopped.", "", "`tapwire run --continue` goes on from here.")
+            ("stopped", "Stopped.", "", "To go on, add --continue to the same command.")
         }
         Outcome::HandedOver { message } => (
             "handed_over",
             "Handed over to you.",
             &**message,
-            "Do that on the phone, then go on with `tapwire run --continue`.",
+            "Do that on the phone, then add --continue to the same command.",
         ),
         Outcome::Planned { summary } => ("planned", "Planned.", &**summary, ""),
         Outcome::OutOfSteps => (
             "out_of_steps",
             "Out of steps.",
             "",
-            "Go on with `tapwire run --continue`, or raise --max-steps.",
+            "Add --continue to the same command, or raise --max-steps.",
         ),
     };
     let said = vault.mask(said);
