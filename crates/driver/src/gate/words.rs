@@ -173,8 +173,8 @@ const PAYMENT_APPS: &[&str] =
     &["alipay", "paypal", "wallet", "bank", "unionpay", "venmo", "squareup.cash", "revolut"];
 
 /// A control's verb comes early, so a longer label is prose and only its start is judged.
-const LEADING_WORDS: usize = 4;
-const LEADING_HAN: usize = 10;
+const LEADING_WORDS: usize = 8;
+const LEADING_HAN: usize = 16;
 
 /// Text as lower-case words, each with a space on both sides. Ids split at `_` and at capitals.
 struct Words(String);
@@ -214,6 +214,20 @@ impl Words {
         Self(format!(" {} ", words.map(cut).collect::<Vec<_>>().join(" ")))
     }
 
+    /// Leaves out the verb after each negation, and no more: "Don't ask again and delete" deletes.
+    fn without_negated(&self) -> Self {
+        let (mut kept, mut negated) = (String::from(" "), false);
+        for word in self.0.split_whitespace() {
+            if !std::mem::replace(&mut negated, matches!(word, "don't" | "not" | "never")) {
+                let mut parts = word.split('不');
+                kept.extend(parts.next());
+                parts.for_each(|part| kept.extend([' '].into_iter().chain(part.chars().skip(2))));
+                kept.push(' ');
+            }
+        }
+        Self(kept)
+    }
+
     fn has(&self, phrases: &[&str]) -> bool {
         phrases.iter().any(|phrase| {
             if phrase.is_ascii() {
@@ -243,10 +257,7 @@ fn plain(c: char) -> char {
 }
 
 pub fn risk_of_label(label: &str) -> Option<Risk> {
-    let words = Words::new(label).leading();
-    let negated =
-        [" don't ", " do not ", " never ", " 不", " 暂不"].iter().any(|no| words.0.starts_with(no));
-    words.risk().filter(|_| !negated)
+    Words::new(label).leading().without_negated().risk()
 }
 
 pub fn risk_of_sentence(sentence: &str) -> Option<Risk> {
