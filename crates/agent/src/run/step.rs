@@ -1,11 +1,11 @@
 //! One step: look, ask, follow the reply, and remember what came of it.
 
-use std::rc::Rc;
+use std::{rc::Rc, time::Duration};
 
 use tapwire_action::{Parsed, View};
 use tapwire_driver::{Need, Observation, Origin, Problem, Trouble};
 use tapwire_model::{Progress, Reply, Request};
-use tapwire_screen::Mapping;
+use tapwire_screen::{Jpeg, Mapping};
 
 use super::{Run, follow::Effect};
 use crate::{
@@ -43,7 +43,8 @@ impl Run<'_> {
             Some(trouble) => self.supervisor.notify(Event::Notice(trouble.to_string())),
             None => {}
         }
-        let (request, mapping) = self.request(number, &screen)?;
+        let picture = self.picture_of(&screen).await?;
+        let (request, mapping) = self.request(number, &screen, picture);
         let look = lap();
         let reply = self.ask(number, &request).await?;
         let think = lap();
@@ -110,9 +111,20 @@ impl Run<'_> {
         Ok(screen)
     }
 
-    fn request(&mut self, step: u32, screen: &Observation) -> Result<(Request, Mapping), Problem> {
+    /// In the page each stage takes tens of milliseconds, so the browser gets a turn before each.
+    async fn picture_of(&self, screen: &Observation) -> Result<Rc<Jpeg>, Problem> {
+        self.driver.runtime().sleep(Duration::ZERO).await;
         let picture = screen.shot.frame.shrunk_to(PICTURE_LONG_SIDE, PICTURE_PATCHES);
-        let picture = Rc::new(picture.jpeg(JPEG_QUALITY)?);
+        self.driver.runtime().sleep(Duration::ZERO).await;
+        Ok(Rc::new(picture.jpeg(JPEG_QUALITY)?))
+    }
+
+    fn request(
+        &mut self,
+        step: u32,
+        screen: &Observation,
+        picture: Rc<Jpeg>,
+    ) -> (Request, Mapping) {
         let mapping = Mapping { picture: picture.size, device: screen.layout.size };
         self.take_steers();
         let recalled = self.recalled.take();
@@ -132,7 +144,7 @@ impl Run<'_> {
             self.pictures.truncate(PICTURES_KEPT);
         }
         self.supervisor.notify(Event::Asking { step, picture });
-        Ok((request, mapping))
+        (request, mapping)
     }
 
     async fn ask(&self, step: u32, request: &Request) -> Result<Reply, Problem> {
