@@ -13,6 +13,8 @@ use crate::{
 
 /// The longest that one reply may take, however steadily it arrives.
 const MAX_REPLY_TIME: Duration = Duration::from_secs(600);
+/// A shorter key is a local server's placeholder, such as `ollama`, which a reply may well need.
+const SHORTEST_REAL_KEY: usize = 20;
 
 /// A connection to one model. Keep it between requests: it remembers what the model refuses.
 pub struct Client {
@@ -62,7 +64,11 @@ impl Client {
             let patient = !carried.contains("stream") || self.profile.base_url.is_self_hosted();
             let silence = if patient { MAX_REPLY_TIME } else { MAX_SILENCE };
             let (mut error, asked_wait) = match self.exchange(sent, silence, on_progress).await {
-                Ok(reply) => {
+                Ok(mut reply) => {
+                    if key.len() >= SHORTEST_REAL_KEY {
+                        reply.text = reply.text.replace(key, "[key]");
+                        reply.reasoning = reply.reasoning.replace(key, "[key]");
+                    }
                     // Only a success shows that the fields were really the cause.
                     self.quirks.borrow_mut().refused = refused;
                     return Ok(reply);

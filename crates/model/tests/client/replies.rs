@@ -136,3 +136,10 @@ proptest! {
         prop_assert_eq!(reply, Ok(expected));
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_key_that_the_server_echoes_is_masked() {
+    let echo = completion(json!({"content": format!("a {KEY}"), "reasoning": KEY}), "stop");
+    let reply = Rig::new([echo]).ask().await.unwrap();
+    assert_eq!(reply, Reply { text: "a [key]".into(), reasoning: "[key]".into(), usage: None });
+}
