@@ -68,10 +68,7 @@ impl Planner {
             },
         };
         self.before = Some(run.clone());
-        let next = match request.asleep {
-            true => Move::wake(),
-            false => run.next_move(&request.screen, &request.outcome),
-        };
+        let next = run.next_move(&request.screen, &request.outcome);
         if matches!(next, Move::Finish { .. }) {
             return next;
         }

@@ -46,11 +46,6 @@ impl Move {
         Self::Act { action: json!({ "action": "home" }), reason }
     }
 
-    pub fn wake() -> Self {
-        let reason = "The screen is off, so I will wake it.".into();
-        Self::Act { action: json!({ "action": "key", "key": "POWER" }), reason }
-    }
-
     pub fn give_up(summary: impl Into<String>) -> Self {
         Self::Finish { success: false, summary: summary.into() }
     }

@@ -19,7 +19,6 @@ pub struct Request {
     pub last_step: u32,
     pub outcome: Outcome,
     pub screen: Screen,
-    pub asleep: bool,
 }
 
 impl Request {
@@ -49,8 +48,7 @@ impl Request {
             }
         };
         let screen = Screen::read(app, listing, (width, height));
-        let asleep = preamble.contains("The screen is off.");
-        Some(Self { task: task.to_owned(), step, last_step, outcome, screen, asleep })
+        Some(Self { task: task.to_owned(), step, last_step, outcome, screen })
     }
 }
 
