@@ -6,9 +6,6 @@ use tapwire_driver::Problem;
 
 use crate::edge::storage::LocalStore;
 
-/// As many as a thread can start with.
-const NOTES_KEPT: usize = 30;
-
 /// The cards, tools, aliases and notes that all phones share.
 #[derive(Clone, Copy)]
 pub struct KeptLibrary {
@@ -42,12 +39,10 @@ impl KeptLibrary {
         library.save(&LocalStore).inspect(|()| self.reload())
     }
 
-    /// Adds notes for later conversations. The oldest make room.
+    /// Adds notes for later conversations.
     pub fn keep_notes(self, notes: Vec<String>) -> Result<(), Problem> {
         self.edit(|library| {
-            library.notes.retain(|old| !notes.contains(old));
-            library.notes.extend(notes);
-            library.notes.drain(..library.notes.len().saturating_sub(NOTES_KEPT));
+            library.keep_notes(notes);
             Ok(())
         })
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Deserializer, Serialize, de::DeserializeOwned};
 use tapwire_driver::{Aliases, Origin, Problem, Store};
 
-use crate::saved;
+use crate::{history::History, saved};
 
 const VERSION: u32 = 1;
 /// The longest card or tool result. Either goes into requests whole.
@@ -98,6 +98,12 @@ impl Library {
     /// Saves it.
     pub fn save(&self, store: &dyn Store) -> Result<(), Problem> {
         store.put(Self::STORE_KEY, &saved::encode(VERSION, self))
+    }
+
+    /// Adds to the kept notes, which hold no more than a thread does. The oldest make room.
+    pub fn keep_notes(&mut self, new: Vec<String>) {
+        self.notes.extend(new);
+        self.notes = History::with_notes(&self.notes).notes();
     }
 
     /// The card for an app.

@@ -24,12 +24,10 @@ pub fn edit_library<T>(
     Ok(result)
 }
 
-/// Adds to the kept notes, which hold no more than a thread does.
+/// Adds notes for later runs.
 pub fn keep_notes(store: &FileStore, new: Vec<String>) -> Result<(), Problem> {
     edit_library(store, |library| {
-        library.notes.retain(|note| !new.contains(note));
-        library.notes.extend(new);
-        library.notes = Thread::with_notes(&library.notes).notes();
+        library.keep_notes(new);
         Ok(())
     })
 }
